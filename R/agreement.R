@@ -4,8 +4,9 @@
 #' et al. (2024). When one of them is the truth, these rates are the other's accuracy.
 #'
 #' @section Lining up:
-#' Students are matched by id and skills by name where both sides have them, and otherwise by
-#' position. A student whose class is unknown on either side is left out, with a message.
+#' Students are matched by id and skills by name, or by position where a side has no names; see
+#' [dualqnet_input]. A fit knows its students only by their `id` or row names. A student whose
+#' class is unknown on either side is left out, with a message.
 #'
 #' A fit of the GDINA package gives its EAP classes. That package drops students with fewer than
 #' two answers; the fit records which, so the others stay lined up. The output of

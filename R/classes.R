@@ -4,120 +4,67 @@
 # `sources` is a named list, and messages use its names.
 line_up_classes <- function(sources, call = rlang::caller_env()) {
   sources <- Map(function(x, arg) read_classes(x, arg, call), sources, names(sources))
-  layout <- common_layout(sources)
-  lined_up <- function(source, arg) {
-    table <- source$table
-    # A GDINA fit has lost the ids of the students whom it dropped, but not their places.
-    if (length(source$dropped) > 0 && any(rownames(table) %in% rownames(layout$responses))) {
-      table <- table[-source$dropped, , drop = FALSE]
-    }
-    if (is.null(source$students) && is.null(source$is_table)) {
-      check_not_renumbered(layout, source$n, arg, call)
-    }
-    data <- layout
-    data$blueprint$id <- source[["id"]] %||% layout$blueprint$id
-    prepare_mastery(table, data, allow_na = TRUE, call = call, arg = arg)
-  }
-  Map(lined_up, sources, names(sources))
+  # A fit knows its students and skills better than a table, which may hold others too.
+  is_table <- !vapply(sources, `[[`, NA, "is_fit")
+  lacks <- function(part) lengths(lapply(sources, `[[`, part)) == 0
+  counts <- lacks("id") & vapply(sources, function(x) is_counting(x$ids), NA)
+  lead <- sources[order(counts, !lacks("nameless"), is_table, lacks("id"))[1]]
+  students <- known_students(lead[[1]]$ids, lead[[1]][["id"]], NULL, paste0("`", names(lead), "`"))
+  unnamed <- vapply(sources, function(x) has_no_names(x$skills, placeholder_stems("skill")), NA)
+  skills <- fill_names(sources[[order(unnamed, is_table)[1]]]$skills, "skill")
+  Map(function(source, arg) {
+    table <- if (source$is_fit) fit_table(source, students, arg) else source$table
+    read_mastery(table, students, skills, allow_na = TRUE, arg, call)
+  }, sources, names(sources))
 }
 
-# A source's `table`, its `n` students, and the `students`, `skills` and `id` column that it
-# names, if any.
+# A source's `table`, the `ids` of its students, the `id` column that holds them, its `skills`,
+# and the `nameless` rows, whose ids are lost.
 read_classes <- function(x, arg, call) {
   if (inherits(x, "dualqnet_fit")) {
     check_fit(x, call)
-    return(fit_classes(x))
+    return(fit_source(stats::predict(x, type = "class"), id = x$data$blueprint$id))
   }
   if (inherits(x, "GDINA")) {
-    return(gdina_classes(x, arg, call))
+    return(do.call(fit_source, gdina_classes(x, arg, call)))
   }
   if (is.data.frame(x) && is.logical(x[["multimodes"]])) {
     x[["multimodes"]] <- NULL
   }
-  read_class_table(x, arg, call)
-}
-
-# Ids from a column are ids even if they run from 1, so they stay in a column.
-fit_classes <- function(fit) {
-  classes <- classify(fit$prob, fit$prerequisites)
-  source <- describe_classes(classes)
-  id <- fit$data$blueprint$id
-  if (is.null(id)) {
-    return(source)
-  }
-  source$table <- data.frame(rownames(classes), classes, row.names = NULL)
-  names(source$table) <- c(id, colnames(classes))
-  source$students <- rownames(classes)
-  c(source, id = id)
-}
-
-# Sorting a data frame leaves its old row numbers as names. Those may or may not be the numbers
-# of another fit's students.
-check_not_renumbered <- function(layout, n, arg, call) {
-  students <- rownames(layout$responses)
-  may_be_sorted <- is.null(layout$blueprint$id) && length(students) == n && !is_counting(students)
-  if (may_be_sorted && all(students %in% c(seq_len(n), dropped_ids(n)))) {
-    abort_renumbered(arg, call)
-  }
-}
-
-describe_classes <- function(classes, ...) {
-  ids <- rownames(classes)
-  if (is_counting(ids)) {
-    rownames(classes) <- ids <- NULL
-  }
-  list(table = classes, n = nrow(classes), students = ids, skills = colnames(classes), ...)
-}
-
-read_class_table <- function(x, arg, call) {
   table <- as_table(x, arg, call, vector_as = "column")
-  others <- Filter(function(j) !is_binary(table_column(table, j)), table$columns)
-  check_not_probabilities(table, others, call)
-  id <- if (is.data.frame(x)) Find(function(j) !anyDuplicated(table_column(table, j)), others)
-  ids <- if (is.null(id)) table$row_names else as_text(table_column(table, id))
+  labels <- id_like_columns(table)
+  id <- mastery_id(table, labels, known_students(character()))
+  table <- take_id_column(table, id, NULL, required = FALSE, call)
+  ids <- student_ids(drop_padding_rows(table, labels, call), call)
   list(
-    table = if (is.data.frame(x)) x else table$cells,
-    n = table$n,
-    students = if (!is_counting(ids)) ids,
-    skills = table$names[setdiff(table$columns, id)],
-    id = if (!is.null(id) && nzchar(table$names[id])) table$names[id],
-    is_table = TRUE
+    table = if (is.data.frame(x)) x else table$cells, is_fit = FALSE,
+    ids = ids %||% as.character(seq_len(table$n)), id = id,
+    skills = table$names[setdiff(table$columns, labels)]
   )
 }
 
-check_not_probabilities <- function(table, columns, call) {
-  is_probability <- function(j) {
-    values <- table_column(table, j)
-    is.numeric(values) && all(values >= 0 & values <= 1, na.rm = TRUE)
-  }
-  if (any(vapply(columns, is_probability, NA))) {
-    abort_dualqnet(
-      c(
-        "{.arg {table$arg}} must hold classes, 0 or 1, and it holds probabilities.",
-        i = "Pass the fit itself, or use {.code predict(fit, type = \"class\")}."
-      ),
-      "mastery_value", call
-    )
-  }
+fit_source <- function(classes, id = NULL, nameless = NULL) {
+  list(
+    table = classes, is_fit = TRUE, ids = rownames(classes), id = id, skills = colnames(classes),
+    nameless = nameless
+  )
 }
 
-# The students and skills to line up with, in the form of prepared data. Each comes from the source
-# that knows them best: a fit before a table, which may hold other columns and students too.
-common_layout <- function(sources) {
-  is_table <- vapply(sources, function(source) isTRUE(source$is_table), NA)
-  has_gaps <- vapply(sources, function(source) length(source$dropped) > 0, NA)
-  lacks_id <- vapply(sources, function(source) is.null(source[["id"]]), NA)
-  by_ids <- sources[order(has_gaps, is_table, lacks_id)]
-  rows <- Find(function(source) !is.null(source$students), by_ids) %||% by_ids[[1]]
-  students <- rows$students %||% as.character(seq_len(rows$n))
-
-  by_skills <- sources[order(is_table)]
-  is_named <- function(source) !all(grepl("^(A[0-9]+|V[0-9]+|)$", source$skills))
-  columns <- Find(is_named, by_skills) %||% by_skills[[1]]
-  skills <- fill_names(columns$skills, "skill")
-  list(
-    responses = matrix(0L, length(students), 0, dimnames = list(students, NULL)),
-    q = matrix(0L, 0, length(skills), dimnames = list(NULL, skills)),
-    blueprint = list(id = rows[["id"]])
-  )
+# Ids from a column are ids even if they run from 1, so they go back into a column. A fit that
+# only numbers its students has no ids to compare with those.
+fit_table <- function(source, students, arg) {
+  table <- source$table
+  if (!is.null(source$id)) {
+    frame <- data.frame(source$ids, table, row.names = NULL)
+    return(rlang::set_names(frame, c(students$id %||% source$id, source$skills)))
+  }
+  if (students$in_column && is_counting(source$ids)) {
+    sides <- list(what = "student", arg = arg, source = students$source)
+    if (nrow(table) == length(students$ids) && !is_counting(students$ids)) {
+      mention_pairing(sides, "by position", students$ids, source$ids)
+    }
+    return(`rownames<-`(table, NULL))
+  }
+  by_id <- length(source$nameless) > 0 && any(source$ids %in% students$ids)
+  if (by_id) table[-source$nameless, , drop = FALSE] else table
 }

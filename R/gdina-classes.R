@@ -1,25 +1,22 @@
 # The classes of a GDINA fit.
 
-# The EAP classes, with a row of NA in the place of each student whom GDINA dropped.
+# The EAP `classes`, with a row of NA in the place of each student whom GDINA dropped, and the
+# `nameless` rows, whose ids went with them.
 gdina_classes <- function(fit, arg, call) {
   check_gdina(fit, arg, call)
   eap <- GDINA::personparm(fit, "EAP")
   dropped <- unname(GDINA::extract(fit, "del.ind"))
-  n <- nrow(eap) + length(dropped)
-  kept <- setdiff(seq_len(n), dropped)
-  ids <- as.character(seq_len(n))
-  known_ids <- rownames(GDINA::extract(fit, "dat"))
-  if (!is.null(known_ids) && !identical(known_ids, ids[kept])) {
-    ids <- dropped_ids(n)
-    ids[kept] <- known_ids
+  numbers <- as.character(seq_len(nrow(eap) + length(dropped)))
+  kept <- setdiff(seq_along(numbers), dropped)
+  ids <- rownames(GDINA::extract(fit, "dat"))
+  # A tibble numbers the rows that are left afresh, so those numbers are no ids.
+  if (is.null(ids) || is_counting(ids)) {
+    ids <- numbers[kept]
   }
-  skills <- colnames(gdina_q(fit)) %||% colnames(eap)
-  classes <- matrix(NA_integer_, n, ncol(eap), dimnames = list(ids, skills))
-  classes[kept, ] <- as.integer(eap)
-  describe_classes(classes, dropped = dropped)
-}
-
-# What a dropped student is called, in each of `n` places.
-dropped_ids <- function(n) {
-  paste("row", seq_len(n))
+  is_numbered <- all(ids %in% numbers)
+  ids <- c(ids, if (is_numbered) setdiff(numbers, ids) else sprintf("row %d", dropped))
+  classes <- rbind(eap, matrix(NA, length(dropped), ncol(eap)))
+  dimnames(classes) <- list(ids, colnames(gdina_q(fit)) %||% colnames(eap))
+  classes <- classes[order(c(kept, dropped)), , drop = FALSE]
+  list(classes = classes, nameless = if (!is_numbered) dropped)
 }

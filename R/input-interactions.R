@@ -66,17 +66,11 @@ find_skills <- function(members, skills, call) {
 interactions_from_table <- function(interactions, skills, call) {
   table <- drop_q_padding(as_table(interactions, "interactions", call), call)
   if (length(table$columns) > length(skills) && !share_names(skills, table$names)) {
-    table <- drop_columns(table, label_columns(table, NULL, call))
+    table <- drop_columns(table, id_like_columns(table))
   }
   refuse <- function(cells) {
-    abort_dualqnet(
-      c(
-        "{.arg interactions} must hold only 0, 1 or blanks.",
-        x = "Row {cells$row} has {quote_names(cells$values[1])} for skill
-             {quote_names(cells$column)}."
-      ),
-      "interactions", call
-    )
+    rule <- "only 0, 1 or blanks"
+    abort_cell(cells, "interactions", rule, c("Row", "skill"), NULL, "interactions", call)
   }
   shown <- list(as.character(row_numbers(table)), skills)
   rows <- binary_matrix(table, skill_columns(table, skills, call), shown, refuse)

@@ -2,68 +2,45 @@
 
 # The column of each item. `spellings` lists the sets of names that the items go by, and `source`
 # says in messages where those come from.
-item_columns <- function(table, spellings, n_items, source, call) {
+item_columns <- function(table, spellings, source, call, placeholders = c("", "v")) {
   # A spacer can be claimed by name; the id column has lost its name by now.
   matches <- lapply(spellings, match_names, table$names)
-  shared <- vapply(matches, function(found) sum(!is.na(found)), 0)
-  if (!any(shared > 0)) {
-    return(columns_by_position(table, spellings, n_items, source, call))
+  best <- which.max(vapply(matches, function(found) sum(!is.na(found)), 0))
+  items <- spellings[[best]]
+  named <- matches[[best]][!is.na(matches[[best]])]
+  if (length(named) > 0) {
+    columns <- union(table$columns, named)
+    if (length(columns) > length(named)) check_spare_columns(table, named, source, call)
+    hint <- "For an item that nobody saw, add a column of NA."
+  } else {
+    # With no name to go by, every column is an item, but for empty ones after the last.
+    columns <- table$columns
+    if (length(columns) > length(items)) {
+      columns <- columns[columns <= max(0, setdiff(columns, empty_columns(table)))]
+    }
+    hint <- if (length(columns) != length(items)) item_count_hint(table, items)
+    if (is.null(hint)) check_distinct(table$names[columns], "item", table$arg, call)
   }
-  items <- spellings[[which.max(shared)]]
-  found <- matches[[which.max(shared)]]
-  others <- setdiff(table$columns, found)
-  check_repeated_items(table, items, found, others, call)
-  if (anyNA(found)) {
-    abort_absent_items(table, items[is.na(found)], others, source, call)
-  }
-  check_unlisted_items(table, found, others, source, call)
-  structure(found, by_name = TRUE)
+  columns[line_up(
+    items, table$names[columns], "item", table$arg, call,
+    source = source, spare = TRUE, placeholders = placeholders, hint = hint
+  )]
 }
 
-# read.csv() turns a second "q1" into "q1.1", which would otherwise be carried along unseen.
-check_repeated_items <- function(table, items, found, others, call) {
-  if (length(others) == 0) {
-    return()
-  }
-  names <- table$names[others]
-  taken <- table$names[found[!is.na(found)]]
-  stems <- sub("[.][0-9]$", "", names)
-  repeated <- c(
-    stems[stems %in% taken],
-    names[tolower(names) %in% tolower(items) & nzchar(names)]
-  )
-  if (length(repeated) > 0) {
-    abort_repeated(unique(repeated), "item", table$arg, call)
-  }
-}
-
-abort_absent_items <- function(table, absent, others, source, call) {
-  abort_dualqnet(
-    c(
-      "{.arg {table$arg}} and {source} share only some item names.",
-      x = "Only in {source}: {quote_names(absent, 20)}.",
-      x = if (length(others) > 0) {
-        "Only in {.arg {table$arg}}: {quote_names(column_labels(table, others), 20)}."
-      },
-      i = "Spell the names alike. For an item that nobody saw, add a column of {.code NA}."
-    ),
-    "item_names", call
-  )
-}
-
-# A spare column called "item21" beside "item1" to "item20" is an item, not a covariate.
-check_unlisted_items <- function(table, found, others, source, call) {
-  if (length(others) == 0) {
-    return()
-  }
-  stem <- function(columns) gsub("[0-9][0-9-]*[a-z]?", "#", loose_name(table$names[columns]))
-  alike <- others[stem(others) %in% stem(found) & grepl("#", stem(others), fixed = TRUE)]
-  unlisted <- table$names[Filter(function(j) is_scored(table_column(table, j)), alike)]
+# read.csv() turns a second "q1" into "q1.1", and "item21" beside "item1" to "item20" is an item
+# too. Neither may be carried along unseen.
+check_spare_columns <- function(table, named, source, call) {
+  spare <- setdiff(table$columns, named)
+  items <- table$names[named]
+  stems <- sub("[.][0-9]$", "", table$names[spare])
+  check_distinct(c(items, items[match(tolower(stems), tolower(items), 0)]), "item", table$arg, call)
+  shape <- function(names) gsub("[0-9][0-9-]*[a-z]?", "#", loose_name(names))
+  alike <- shape(table$names[spare]) %in% grep("#", shape(items), value = TRUE)
+  unlisted <- table$names[columns_where(table, is_scored, spare[alike])]
   if (length(unlisted) > 0) {
     abort_dualqnet(
       c(
-        "{.arg {table$arg}} has items that {source} lacks.",
-        x = "Only in {.arg {table$arg}}: {quote_names(unlisted, 20)}.",
+        "{.arg {table$arg}} has items that {source} lacks: {quote_names(unlisted, 20)}.",
         i = "Give each a row in the Q-matrix, or remove its column."
       ),
       c("item_names", "size"), call
@@ -71,47 +48,15 @@ check_unlisted_items <- function(table, found, others, source, call) {
   }
 }
 
-# Whether most of a column's entries are 0 or 1.
-is_scored <- function(x) {
-  parsed <- parse_binary(x)
-  sum(parsed %in% 0:1) > sum(parsed %in% not_binary)
-}
-
-columns_by_position <- function(table, spellings, n_items, source, call) {
-  columns <- table$columns
-  if (length(columns) > n_items) {
-    # A named empty column among the items is an item that nobody saw.
-    empty <- empty_columns(table)
-    past_the_end <- empty > max(0, setdiff(columns, empty))
-    columns <- setdiff(columns, empty[past_the_end | is_placeholder(table$names[empty])])
+item_count_hint <- function(table, items) {
+  odd <- columns_where(table, Negate(is_scored))
+  row_labels <- unlist(name_sets(table, table$columns[1]))
+  if (table$n == length(items) && (length(odd) == 0 || any(items %in% row_labels))) {
+    "It may be transposed: it must have a row per student."
+  } else if (length(odd) > 0) {
+    paste0(
+      "Not scored 0 and 1: ", quote_names(column_labels(table, odd)), ". Name the students' ",
+      "column with `id`, and remove the others or use the same item names in both tables."
+    )
   }
-  if (length(columns) != n_items) {
-    abort_item_count(table, spellings, n_items, source, call)
-  }
-  check_distinct(table$names[columns], "item", table$arg, call)
-  for (items in spellings) {
-    check_numbering(items, table$names[columns], "item", table$arg, call)
-  }
-  structure(columns, by_name = FALSE)
-}
-
-abort_item_count <- function(table, spellings, n_items, source, call) {
-  odd <- Filter(function(j) !is_scored(table_column(table, j)), table$columns)
-  row_labels <- c(table$row_names, as_text(table_column(table, table$columns[1])))
-  transposed <- table$n == n_items &&
-    (length(odd) == 0 || any(unlist(spellings) %in% row_labels))
-  abort_dualqnet(
-    c(
-      "{.arg {table$arg}} has {length(table$columns)} column{?s}, but {source} has
-       {n_items} item{?s}.",
-      i = "They share no item name, so they must pair by position.",
-      i = if (transposed) {
-        "{.arg {table$arg}} may be transposed: it must have a row per student."
-      } else if (length(odd) > 0) {
-        "Not scored 0 and 1: {quote_names(column_labels(table, odd))}. Name the students' column
-         with {.arg id}, and remove the others or use the same item names in both tables."
-      }
-    ),
-    "size", call
-  )
 }

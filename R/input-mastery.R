@@ -1,139 +1,91 @@
 prepare_mastery <- function(mastery, data, allow_na = FALSE, call = rlang::caller_env(),
                             arg = "mastery") {
-  skills <- colnames(data$q)
-  students <- rownames(data$responses)
-  table <- as_table(mastery, arg, call, vector_as = if (length(skills) == 1) "column" else "row")
-  table <- take_id_column(table, mastery_id(table, data), skills, NULL, required = FALSE, call)
-  columns <- skill_columns(table, skills, call)
-  table <- drop_rows(table, padding_rows(table, setdiff(table$columns, columns)), call)
+  students <- known_students(rownames(data$responses), data$blueprint$id, data$extra)
+  read_mastery(mastery, students, colnames(data$q), allow_na, arg, call)
+}
+
+# `id` names the column that the `ids` came from, and `extra` holds the columns carried along.
+known_students <- function(ids, id = NULL, extra = NULL, source = "the responses") {
+  list(ids = ids, id = id, in_column = !is.null(id), extra = extra, source = source)
+}
+
+# A 0/1 matrix with a row for each of `students` and a column for each of `skills`.
+read_mastery <- function(x, students, skills, allow_na, arg, call) {
+  table <- as_table(x, arg, call, vector_as = if (length(skills) == 1) "column" else "row")
+  check_not_shifted(table, skills, call)
+  named <- match_names(c(skills, students$id), table$names)
+  labels <- id_like_columns(table, setdiff(table$columns, named))
+  ours <- with_carried_ids(students, table, labels, call)
+  id <- mastery_id(table, labels, ours)
+  table <- take_id_column(table, id, NULL, required = FALSE, call)
+  columns <- skill_columns(drop_columns(table, labels), skills, call)
+  table <- drop_padding_rows(table, setdiff(table$columns, columns), call)
   ids <- student_ids(table, call)
-  rows <- mastery_rows(table, ids, data, allow_na, call)
-  mastery <- binary_matrix(
-    table, columns, list(ids %||% students, skills),
-    function(cells) abort_mastery_value(cells, arg, call)
-  )
-  if (!is.null(rows)) {
+  theirs <- list(ids = ids, in_column = !is.null(table$id_name), is_numbered = table$is_numbered)
+  rows <- if (!identical(ids, ours$ids)) student_rows(ours, theirs, table$n, allow_na, arg, call)
+  shown <- list(ids %||% students$ids, skills)
+  mastery <- binary_matrix(table, columns, shown, function(bad) abort_mastery_value(bad, arg, call))
+  check_not_ticks(mastery, arg, call, few_may_be = TRUE)
+  if (!is.null(rows) && !identical(rows, seq_len(table$n))) {
     mastery <- mastery[rows, , drop = FALSE]
   }
-  rownames(mastery) <- students
+  rownames(mastery) <- students$ids
   if (!allow_na && anyNA(mastery)) {
     abort_unknown_mastery(mastery, arg, call)
   }
   mastery
 }
 
-# The responses' id column or, failing that, a text column that names some of their students.
-mastery_id <- function(table, data) {
-  id <- data$blueprint$id
-  if (!is.null(id) && !is.na(match_names(id, table$names))) {
-    return(id)
-  }
-  column <- if (is.list(table$cells)) {
-    Find(function(j) {
-      values <- table_column(table, j)
-      !is_binary(values) && mean(as_text(values) %in% rownames(data$responses)) > 0.5 &&
-        !anyDuplicated(values[!is_blank(values)])
-    }, table$columns)
-  }
-  if (!is.null(column)) table$names[column]
+skill_columns <- function(table, skills, call) {
+  names <- table$names[table$columns]
+  table$columns[line_up(skills, names, "skill", table$arg, call, source = "the test", spare = TRUE)]
 }
 
-# The row of each student: by id, or NULL for "by position" when ids cannot decide.
-mastery_rows <- function(table, ids, data, allow_na, call) {
-  students <- rownames(data$responses)
-  if (identical(ids, students)) {
-    return(NULL)
+# Where no `id` was named, a column of ids that both tables have still says who is who.
+with_carried_ids <- function(students, table, labels, call) {
+  carried <- if (!students$in_column) Filter(is_id_like, students$extra)
+  shared <- names(carried)[!is.na(match_names(as.character(names(carried)), table$names[labels]))]
+  if (length(shared) > 0) {
+    ids <- trim_text(exact_ids(carried[[shared[1]]], "responses", call))
+    check_distinct(ids, "student", "responses", call)
+    return(known_students(ids, shared[1]))
   }
-  rows <- if (!is.null(ids)) match(students, ids)
-  if (all(is.na(rows)) || only_row_numbers(table, rows, students, call)) {
-    check_mastery_size(table, length(students), call)
-    check_not_strangers(table, ids, data, call)
-    return(NULL)
+  for (name in if (length(carried) > 0 && are_digits(students$ids)) names(carried)) {
+    ids <- as_text(carried[[name]])
+    disagrees <- function(theirs) mean(theirs %in% ids) > 0.5 && !identical(theirs, ids)
+    if (any(vapply(name_sets(table, labels), disagrees, NA))) {
+      abort_dualqnet(
+        c(
+          "{.arg {table$arg}} lists the students in another order than the responses.",
+          i = "If their ids are in {quote_names(name)}, set {.code id = {quote_names(name)}}."
+        ),
+        "id", call
+      )
+    }
   }
-  check_distinct(ids, "student", table$arg, call)
-  strangers <- setdiff(ids, students)
-  if (anyNA(rows) && (!allow_na || length(strangers) > 0)) {
-    abort_dualqnet(
-      c(
-        "{.arg {table$arg}} and the responses share only some student ids.",
-        x = "Only in the responses: {quote_names(students[is.na(rows)])}.",
-        x = if (length(strangers) > 0) "Only in {.arg {table$arg}}: {quote_names(strangers)}."
-      ),
-      "id", call
-    )
-  }
-  rows
+  students
 }
 
-# Students without ids are numbered from 1, and row names left by subsetting may share those
-# numbers by chance.
-only_row_numbers <- function(table, rows, students, call) {
-  numbered <- is.null(table$id_column) && table$n == length(students) && is_counting(students)
-  if (numbered && !anyNA(rows)) {
-    abort_renumbered(table$arg, call)
+# The column named like the students' own, or else the one that holds most of their ids. NULL
+# stands for the row names. The ids are checked afterwards, so a wrong column is refused.
+mastery_id <- function(table, labels, students) {
+  if (students$in_column && share_names(students$id, table$names)) {
+    return(students$id)
   }
-  numbered
-}
-
-abort_renumbered <- function(arg, call) {
-  abort_dualqnet(
-    c(
-      "The rows of {.arg {arg}} are numbered in another order than the responses'.",
-      i = "Give the students ids in both, or remove the row names to pair them by position."
-    ),
-    "id", call
-  )
-}
-
-check_not_strangers <- function(table, ids, data, call) {
-  students <- rownames(data$responses)
-  in_column <- c(ours = !is.null(data$blueprint$id), theirs = !is.null(table$id_column))
-  if (!is.null(ids) && are_strangers(students, ids, in_column)) {
-    abort_dualqnet(
-      c(
-        "{.arg {table$arg}} is about other students.",
-        x = "It has {quote_names(ids, 3)}, and none of {quote_names(students, 3)}.",
-        i = "Use the same ids in both, or remove them from one to pair the rows by position."
-      ),
-      "id", call
-    )
-  }
-}
-
-# For two sets of names with none in common: whether both identify students. One that only labels
-# rows, as "Examinee 7" does, pairs with the other by position.
-are_strangers <- function(ours, theirs, in_column) {
-  if (is_counting(theirs) || anyDuplicated(theirs) || is_counting(ours) && !in_column[["ours"]]) {
-    return(FALSE)
-  }
-  ours <- unique(gsub("[0-9]", "", ours))
-  theirs <- unique(gsub("[0-9]", "", theirs))
-  are_ids <- in_column | c(any(nzchar(ours)), sum(nzchar(theirs)) > 1)
-  are_alike <- identical(ours, theirs) && (any(nzchar(ours)) || !any(in_column))
-  all(are_ids) || are_alike
-}
-
-check_mastery_size <- function(table, n_students, call) {
-  if (table$n != n_students) {
-    abort_dualqnet(
-      c(
-        "{.arg {table$arg}} must have a row for each student.",
-        x = "It has {table$n} row{?s} for {n_students} student{?s}, and they share no id."
-      ),
-      "size", call
-    )
-  }
+  sets <- if (length(labels) > 0) name_sets(table, labels)
+  shared <- vapply(sets, function(ids) sum(ids %in% students$ids), 0)
+  is_column <- seq_along(sets) <= length(labels)
+  is_column[which(labels %in% row_name_column(table))] <- FALSE
+  best <- order(-shared, !is_column & vapply(sets, are_digits, NA), is_column)[1]
+  if (isTRUE(is_column[best])) table$names[labels[best]]
 }
 
 abort_mastery_value <- function(cells, arg, call) {
-  abort_dualqnet(
-    c(
-      "{.arg {arg}} must hold 1 for a mastered skill and 0 otherwise.",
-      x = "Student {quote_names(cells$row)} has {quote_names(cells$values[1])} for skill
-           {quote_names(cells$column)}."
-    ),
-    "mastery_value", call
-  )
+  advice <- if (grepl("^0[.][0-9]", cells$values[1], useBytes = TRUE)) {
+    "Turn probabilities into classes first, as `predict(fit, type = \"class\")` does."
+  }
+  rule <- "1 for a mastered skill and 0 otherwise"
+  abort_cell(cells, arg, rule, c("Student", "skill"), advice, "mastery_value", call)
 }
 
 abort_unknown_mastery <- function(mastery, arg, call) {

@@ -8,17 +8,16 @@
 #   spare         whether `available` may name others too
 #   absent        whether it may lack some, which get NA, so long as it names no others
 #   placeholders  the stems of names that only count, as "v" is of V1, V2, V3
-#   class         a further class for the errors
+#   class, hint   a further class for the errors, and further advice
 line_up <- function(wanted, available, what, arg, call, ..., source = "`q`",
                     n_available = length(available), spare = FALSE, absent = FALSE,
-                    placeholders = placeholder_stems(what), class = NULL) {
+                    placeholders = placeholder_stems(what), class = NULL, hint = NULL) {
   rlang::check_dots_empty()
-  available <- available %||% character(n_available)
-  sides <- list(what = what, arg = arg, source = source, call = call, class = class)
-  found <- (if (what == "student") match else match_names)(wanted, available)
-  found[!nzchar(wanted)] <- NA
+  sides <- list(what = what, arg = arg, source = source, call = call, class = class, hint = hint)
+  matcher <- if (what == "student") match else match_names
+  found <- if (any(nzchar(available))) matcher(wanted, available)
   if (all(is.na(found))) {
-    return(line_up_unlike(wanted, available, placeholders, sides))
+    return(line_up_unlike(wanted, available, n_available, placeholders, sides))
   }
   check_distinct(available[available %in% available[found]], what, arg, call)
   others <- available[!seq_along(available) %in% found]
@@ -30,35 +29,44 @@ line_up <- function(wanted, available, what, arg, call, ..., source = "`q`",
 }
 
 # For two sides with no name in common.
-line_up_unlike <- function(wanted, available, placeholders, sides) {
-  if (length(wanted) != length(available)) {
+line_up_unlike <- function(wanted, available, n, placeholders, sides) {
+  if (length(wanted) != n) {
     abort_dualqnet(
       c(
-        "{.arg {sides$arg}} has {length(available)} {sides$what}{cli::qty(length(available))}{?s},
-         not the {length(wanted)} of {sides$source}.",
-        i = "They share no name, so they can only pair by position."
+        "{.arg {sides$arg}} has {n} {sides$what}{cli::qty(n)}{?s}, not the {length(wanted)} of
+         {sides$source}.",
+        i = "They share no name, so they can only pair by position.",
+        i = if (!is.null(sides$hint)) "{sides$hint}"
       ),
       c("size", sides$class), sides$call
     )
   }
-  # Students of two classes may well be numbered alike.
-  is_id <- sides$what == "student"
-  found <- if (!is_id) match_within(wanted, available)
-  if (!is.null(found)) {
-    mention_pairing(sides, "by part of their names", wanted, available[found])
-    return(found)
-  }
-  if (!is_id && are_renumbered(wanted, available)) {
-    abort_unpaired(sides, "number their {what}s in different orders", wanted, available)
+  if (!any(nzchar(available)) || !any(nzchar(wanted))) {
+    return(seq_len(n))
   }
   if (!has_no_names(wanted, placeholders) && !has_no_names(available, placeholders)) {
-    if (is_id || !are_numbered_alike(wanted, available)) {
-      problem <- if (is_id) "are about other students" else "share no {what} name"
-      abort_unpaired(sides, problem, wanted, available)
-    }
-    mention_pairing(sides, "by position", wanted, available)
+    return(line_up_other_names(wanted, available, sides))
   }
-  seq_along(wanted)
+  if (sides$what != "student") {
+    check_numbering(wanted, available, sides$what, sides$arg, sides$call, sides)
+  }
+  seq_len(n)
+}
+
+line_up_other_names <- function(wanted, available, sides) {
+  # Students of two classes may well be numbered alike, so their numbers prove nothing.
+  if (sides$what == "student") {
+    abort_unpaired(sides, "have no id in common, so these are other students", wanted, available)
+  }
+  within <- match_within(wanted, available)
+  if (is.null(within) && !are_numbered_alike(wanted, available)) {
+    check_numbering(wanted, available, sides$what, sides$arg, sides$call, sides)
+    abort_unpaired(sides, "share no {what} name", wanted, available)
+  }
+  found <- within %||% seq_along(wanted)
+  how <- if (is.null(within)) "by position" else "by part of their names"
+  mention_pairing(sides, how, wanted, available[found])
+  found
 }
 
 # What R, this package and its peers count with when they are given no names.
@@ -78,10 +86,14 @@ has_no_names <- function(names, stems) {
   !any(nzchar(names)) || any(vapply(stems, counts, NA))
 }
 
-are_renumbered <- function(x, y) {
-  ours <- serial_numbers(x)
-  theirs <- serial_numbers(y)
-  setequal(ours, theirs) && any(ours != theirs)
+# Even V1, V2, V3 should not pair by position with "Q3, Q1, Q2".
+check_numbering <- function(wanted, available, what, arg, call,
+                            sides = list(what = what, arg = arg, source = "`q`", call = call)) {
+  ours <- serial_numbers(wanted)
+  theirs <- serial_numbers(available)
+  if (setequal(ours, theirs) && any(ours != theirs)) {
+    abort_unpaired(sides, "have other {what} names, numbered in another order", wanted, available)
+  }
 }
 
 # "Q3, Q1a" against "Item 3, Item 1a", or "b101, b102" against "Item01, Item02". "Q21, Q22" are
@@ -138,15 +150,15 @@ mention_pairing <- function(sides, how, wanted, available) {
 }
 
 # `problem` is a template of ours, which may use `what`.
-abort_unpaired <- function(sides, problem, ours, theirs) {
+abort_unpaired <- function(sides, problem, ours = NULL, theirs = NULL) {
   what <- sides$what
   abort_dualqnet(
     c(
       paste0("{.arg {sides$arg}} and {sides$source} ", problem, "."),
       x = if (length(ours) > 0) "Only in {sides$source}: {quote_names(ours)}.",
       x = if (length(theirs) > 0) "Only in {.arg {sides$arg}}: {quote_names(theirs)}.",
-      i = "Give both the same {what}s under the same names. If they are already in the same order,
-           remove the names from one to pair them by position."
+      i = "Give both the same {what}s under the same names.",
+      i = "{sides$hint %||% 'If you know that the order is the same, remove the names from one.'}"
     ),
     c(if (what == "student") "id" else paste0(what, "_names"), sides$class), sides$call
   )
@@ -184,39 +196,21 @@ loose_name <- function(x) {
   gsub("[._]", "", gsub("(?<=[0-9])[._]+(?=[0-9])", "-", plain_name(x), perl = TRUE))
 }
 
-# Names such as "Q3, Q1, Q2" and "Item1, Item2, Item3" share nothing, yet pairing them by
-# position would almost surely be wrong.
-check_numbering <- function(wanted, available, what, arg, call) {
-  numbers <- lapply(list(wanted, available), function(x) gsub("[^0-9-]", "", loose_name(x)))
-  numbered <- all(nzchar(numbers[[1]])) && !anyDuplicated(numbers[[1]])
-  first <- which(numbers[[1]] != numbers[[2]])[1]
-  if (numbered && setequal(numbers[[1]], numbers[[2]]) && !is.na(first)) {
+check_distinct <- function(names, what, arg, call) {
+  if (anyDuplicated(names, incomparables = "")) {
     abort_dualqnet(
       c(
-        "The {what}s of {.arg {arg}} have other names and are numbered in another order.",
-        x = "By position, {quote_names(available[first])} would be {quote_names(wanted[first])}.",
-        i = "Use the same {what} names in both, or put them in the same order."
+        "Each {what} must appear once in {.arg {arg}}.",
+        x = "Repeated: {quote_names(unique(names[duplicated(names, incomparables = '')]))}.",
+        i = "Remove the copies, or give each {what} a name of its own."
       ),
-      paste0(what, "_names"), call
+      paste0("repeated_", what), call
     )
   }
 }
 
-check_distinct <- function(names, what, arg, call) {
-  if (anyDuplicated(names, incomparables = "")) {
-    abort_repeated(unique(names[duplicated(names, incomparables = "")]), what, arg, call)
-  }
-}
-
-abort_repeated <- function(repeated, what, arg, call) {
-  abort_dualqnet(
-    c(
-      "Each {what} must appear once in {.arg {arg}}.",
-      x = "Repeated: {quote_names(repeated)}.",
-      i = "Remove the copies, or give each {what} a name of its own."
-    ),
-    paste0("repeated_", what), call
-  )
+are_digits <- function(names) {
+  !any(grepl("[^0-9]", names, useBytes = TRUE))
 }
 
 is_counting <- function(names) {
@@ -230,36 +224,4 @@ fill_names <- function(names, prefix) {
     names[blank] <- fresh[length(names) - length(blank) + seq_along(blank)]
   }
   names
-}
-
-# The columns of `table` that hold `skills`: by name, or by position when no name is shared.
-skill_columns <- function(table, skills, call) {
-  names <- table$names[table$columns]
-  check_distinct(names[names %in% skills], "skill", table$arg, call)
-  found <- match_names(skills, names)
-  if (!anyNA(found)) {
-    return(table$columns[found])
-  }
-  if (!all(is.na(found))) {
-    others <- column_labels(table, setdiff(table$columns, table$columns[found]))
-    abort_dualqnet(
-      c(
-        "{.arg {table$arg}} must have a column for each skill.",
-        x = "No column for {quote_names(skills[is.na(found)])}.",
-        i = if (length(others) > 0) "Its other columns: {quote_names(others)}."
-      ),
-      "skill_names", call
-    )
-  }
-  if (length(names) != length(skills)) {
-    abort_dualqnet(
-      c(
-        "{.arg {table$arg}} must have a column for each skill.",
-        x = "It has {length(names)} column{?s}, and the skills are {quote_names(skills)}."
-      ),
-      "size", call
-    )
-  }
-  check_numbering(skills, names, "skill", table$arg, call)
-  table$columns
 }

@@ -11,16 +11,17 @@ read_q <- function(q, headers, call) {
   table <- as_table(q, "q", call, vector_as = "column")
   check_q_orientation(table, headers, call)
   check_table_layout(table, call)
+  check_not_shifted(table, character(), call)
   table <- drop_q_padding(table, call)
-  labels <- label_columns(table, headers, call)
+  labels <- Filter(function(j) is_label_column(table, j, headers, call), table$columns)
   items <- q_item_names(table, labels, headers, call)
   table <- drop_columns(table, labels)
-  table <- drop_columns(table, Filter(function(j) is_remark(table_column(table, j)), table$columns))
   if (length(table$columns) == 0) {
     abort_dualqnet("{.arg q} must have a column of 0 and 1 for each skill; it has none.", "q", call)
   }
   skills <- fill_names(table$names[table$columns], "skill")
   check_distinct(skills, "skill", "q", call)
+  check_no_points_column(table, call)
   shown <- list(items %||% as.character(row_numbers(table)), skills)
   q <- binary_matrix(table, table$columns, shown, function(cells) abort_q_value(cells, call))
   q[is.na(q)] <- 0L
@@ -51,6 +52,15 @@ check_q_orientation <- function(table, headers, call) {
   }
 }
 
+check_q_shape <- function(q, table, call) {
+  n_columns <- length(table$columns)
+  if (nrow(q) != n_columns && ncol(q) == n_columns && !share_names(rownames(q), table$names)) {
+    abort_transposed_q(
+      "It has {nrow(q)} row{?s} and {ncol(q)} column{?s}, and there are {n_columns} items.", call
+    )
+  }
+}
+
 abort_transposed_q <- function(evidence, call, .envir = parent.frame()) {
   abort_dualqnet(
     c(
@@ -62,84 +72,88 @@ abort_transposed_q <- function(evidence, call, .envir = parent.frame()) {
   )
 }
 
-# Columns that name or describe the rows: most entries differ, and they are not 0 and 1.
-label_columns <- function(table, headers, call) {
-  if (!is.null(clean_matrix(table$cells, table$columns))) {
-    return(integer())
-  }
-  Filter(function(j) is_label_column(table, j, headers, call), table$columns)
-}
-
+# Whether a column names or describes the items. Any other is a skill, and is refused unless it
+# holds 0 and 1: so a column of words is dropped only if it cannot be a skill's marks.
 is_label_column <- function(table, j, headers, call) {
   values <- table_column(table, j)
-  parsed <- parse_binary(values)
-  if (!not_binary %in% parsed) {
+  if (is_binary(values)) {
     return(FALSE)
   }
   text <- clean_text(as_text(values), table$arg, call)
-  text <- text[!is_blank(text)]
-  mostly_labels <- length(unique(text)) > table$n / 2 && sum(parsed %in% 0:1) <= 2
-  if (anyNA(parse_number(text))) {
-    return(mostly_labels || all(text %in% headers))
+  given <- text[!is_blank(text)]
+  if (!anyNA(parse_number(given))) {
+    return(is_id_like(as_text(values)) && is_numbering(table, j, given, headers, call))
   }
-  is_numbering <- all(grepl("^[0-9]+$", text)) || !anyNA(match_names(text, headers %||% ""))
-  if (!mostly_labels || !is_numbering) {
-    return(FALSE)
-  }
-  check_number_column(table, j, text, headers, call)
-  TRUE
+  all_differ <- !anyDuplicated(tolower(given)) & is_id_like(text)
+  all_differ || all(given %in% headers) || cannot_be_marks(table$names[j], text)
 }
 
-# A column of topics or remarks. Short marks, such as "x" or "yes", may stand for 1, so a column
-# of those is never dropped.
-is_remark <- function(x) {
-  x <- plain_values(x)
-  is.character(x) && !any(parse_binary(x) %in% 0:1) && any(nchar(x, "bytes") > 6, na.rm = TRUE)
+# Marks have two values, or blanks, or a word for yes or no. Names and topics have none of those,
+# or mostly differ, or have a header that says what they are.
+cannot_be_marks <- function(header, text) {
+  marks <- "^([01xyn-]|true|false|yes|no|none|not .*|required|needed|low|high|major|primary)$"
+  varied <- is_id_like(text) || !any(is_blank(text)) && length(unique(tolower(text))) > 2
+  !any(grepl(marks, text, ignore.case = TRUE)) && (varied || is_description(header))
 }
 
-# Numbers are taken as labels only if they are saved row names or name the responses' columns.
-check_number_column <- function(table, j, numbers, headers, call) {
-  if (identical(j, row_name_column(table)) || !anyNA(match_names(numbers, headers %||% ""))) {
-    return()
-  }
-  abort_dualqnet(
-    c(
-      "Column {quote_names(column_labels(table, j))} of {.arg {table$arg}} is not a skill.",
-      x = "It holds {quote_names(numbers, 4)}, which look like item numbers or totals.",
-      i = "Remove that column, or fill it with the items' names as the responses have them."
-    ),
-    "item_numbers", call
+is_description <- function(header) {
+  words <- paste0(
+    "topic|desc|description|note|comment|remark|stem|text|wording|domain|strand|chapter|section|",
+    "category|standard|objective|subject|content|content.area|type|format|source"
   )
+  grepl(paste0("(^|[._]|item|question|sub)(", words, ")s?$"), plain_name(header))
 }
 
-# Of the label columns and the row names, the one that names most of the responses' columns.
+# Numbers are labels only if they name the responses' columns or are saved row names.
+is_numbering <- function(table, j, numbers, headers, call) {
+  is_label <- !anyNA(match_names(numbers, headers)) || identical(j, row_name_column(table))
+  if (!is_label && are_digits(numbers)) {
+    abort_dualqnet(
+      c(
+        "Column {quote_names(column_labels(table, j))} of {.arg {table$arg}} is not a skill.",
+        x = "It holds {quote_names(numbers, 4)}, which look like item numbers or totals.",
+        i = "Remove that column, or fill it with the items' names as the responses have them."
+      ),
+      "item_numbers", call
+    )
+  }
+  is_label
+}
+
+check_no_points_column <- function(table, call) {
+  named <- table$columns[is_scoring_label(table$names[table$columns])]
+  points <- columns_where(table, function(x) !any(parse_binary(x) %in% c(0L, NA)), named)
+  if (length(points) > 0 && length(table$columns) > 1) {
+    abort_dualqnet(
+      c(
+        "Column {quote_names(table$names[points[1]])} of {.arg q} seems to hold points or a key.",
+        i = "Remove that column. If it is a skill that every item needs, give it another name."
+      ),
+      c("points_column", "q_value"), call
+    )
+  }
+}
+
+# Of the label columns and the row names, the one that names most of the responses' columns. One
+# that names none must then prove its order, unless it only counts or describes.
 q_item_names <- function(table, labels, headers, call) {
-  candidates <- lapply(labels, function(j) as_text(table_column(table, j)))
-  candidates <- c(candidates, if (!is.null(table$row_names)) list(table$row_names))
-  if (length(candidates) == 0) {
-    return(NULL)
+  sets <- lapply(name_sets(table, labels), function(x) {
+    replace(clean_text(x, "q", call), is.na(x), "")
+  })
+  shared <- vapply(sets, function(x) sum(!is.na(match_names(x, headers))), 0)
+  may_name <- !vapply(sets, is_counting, NA)
+  may_name[seq_along(labels)] <- may_name[seq_along(labels)] &
+    labels %in% id_like_columns(table, labels) & !is_description(table$names[labels])
+  best <- order(-shared, !may_name, vapply(sets, are_digits, NA))[1]
+  if (isTRUE(shared[best] > 0 || may_name[best])) {
+    check_distinct(sets[[best]], "item", "q", call)
+    fill_names(sets[[best]], "item")
   }
-  candidates <- lapply(candidates, function(x) replace(clean_text(x, "q", call), is.na(x), ""))
-  shared <- vapply(candidates, function(x) sum(!is.na(match_names(x, headers %||% ""))), 0)
-  counting <- vapply(candidates, is_counting, NA)
-  best <- order(-shared, counting)[1]
-  if (counting[best] && shared[best] < table$n && shared[best] <= table$n / 2) {
-    return(NULL)
-  }
-  check_distinct(candidates[[best]], "item", "q", call)
-  fill_names(candidates[[best]], "item")
 }
 
 abort_q_value <- function(cells, call) {
-  abort_dualqnet(
-    c(
-      "{.arg q} must hold only 0, 1 or blanks.",
-      x = "Item {quote_names(cells$row)} has {quote_names(cells$values[1])} for skill
-           {quote_names(cells$column)}.",
-      i = "Put 1 where an item needs a skill, and remove any column that is not a skill."
-    ),
-    "q_value", call
-  )
+  advice <- "Put 1 where an item needs a skill, and remove any column that is not a skill."
+  abort_cell(cells, "q", "only 0, 1 or blanks", c("Item", "skill"), advice, "q_value", call)
 }
 
 check_q_coverage <- function(q, call) {

@@ -3,28 +3,29 @@
 #   names      column names, "" where the user gave none
 #   row_names  NULL unless the user gave some
 #   columns    positions of the columns still in play
+#   is_numbered  whether R made a data frame's row names, even if subsetting has left gaps
 
 as_table <- function(x, arg, call, vector_as = c("row", "column")) {
+  # Without its methods, a 64-bit integer passes for a tiny double.
+  if (inherits(x, "integer64") || is.data.frame(x) && any(vapply(x, inherits, NA, "integer64"))) {
+    rlang::check_installed("bit64", "to read 64-bit integers.", call = call)
+  }
   if (is_plain_vector(x)) {
-    x <- vector_to_matrix(x, vector_as[1])
+    x <- matrix(plain_values(x), ncol = 1, dimnames = list(names(x), NULL))
+    x <- if (vector_as[1] == "row") t(x) else x
   }
-  if (!is.data.frame(x) && !(is.matrix(x) && is.atomic(x))) {
-    abort_not_table(x, arg, call)
-  }
-  if (nrow(x) == 0 || ncol(x) == 0) {
-    abort_dualqnet(
-      "{.arg {arg}} is empty: it has {nrow(x)} row{?s} and {ncol(x)} column{?s}.", "empty", call
-    )
-  }
+  check_is_table(x, arg, call)
   table <- list(
     cells = if (is.matrix(x)) x else frame_columns(x, arg, call),
     names = clean_names(colnames(x) %||% character(ncol(x)), arg, call),
     row_names = if (is.matrix(x) || .row_names_info(x) > 0) rownames(x),
     columns = seq_len(ncol(x)),
+    is_numbered = is.data.frame(x) && is.integer(.row_names_info(x, 0L)),
     n = nrow(x),
     arg = arg
   )
-  drop_spacer_columns(table)
+  # Spacers leave play but keep their names, so that a Q-matrix can still claim one as an item.
+  drop_columns(table, empty_columns(table, unnamed_columns(table)))
 }
 
 is_plain_vector <- function(x) {
@@ -32,19 +33,21 @@ is_plain_vector <- function(x) {
   !is.null(x) && is.atomic(x) && length(dim(x)) < 2 && !is_path
 }
 
-vector_to_matrix <- function(x, vector_as) {
-  column <- matrix(plain_values(x), ncol = 1, dimnames = list(names(x), NULL))
-  if (vector_as == "row") t(column) else column
-}
-
-abort_not_table <- function(x, arg, call) {
-  abort_dualqnet(
-    c(
-      "{.arg {arg}} must be a matrix or a data frame, not {describe_value(x)}.",
-      i = if (rlang::is_string(x)) "Read a file first, with {.fn read.csv} or the like."
-    ),
-    "type", call
-  )
+check_is_table <- function(x, arg, call) {
+  if (!is.data.frame(x) && !is.matrix(x)) {
+    abort_dualqnet(
+      c(
+        "{.arg {arg}} must be a matrix or a data frame, not {describe_value(x)}.",
+        i = if (rlang::is_string(x)) "Read a file first, with {.fn read.csv} or the like."
+      ),
+      "type", call
+    )
+  }
+  if (nrow(x) == 0 || ncol(x) == 0) {
+    abort_dualqnet(
+      "{.arg {arg}} is empty: it has {nrow(x)} row{?s} and {ncol(x)} column{?s}.", "empty", call
+    )
+  }
 }
 
 frame_columns <- function(x, arg, call) {
@@ -110,8 +113,22 @@ unnamed_columns <- function(table) {
   table$columns[unnamed]
 }
 
+columns_where <- function(table, holds, columns = table$columns) {
+  Filter(function(j) holds(table_column(table, j)), columns)
+}
+
 empty_columns <- function(table, columns = table$columns) {
-  Filter(function(j) all(is_blank(table_column(table, j))), columns)
+  columns_where(table, function(x) all(is_blank(x)), columns)
+}
+
+id_like_columns <- function(table, columns = table$columns) {
+  if (is.list(table$cells) || is.character(table$cells)) columns_where(table, is_id_like, columns)
+}
+
+# What may name the rows: the text of each of `columns`, and then the row names.
+name_sets <- function(table, columns) {
+  sets <- lapply(columns, function(j) readable_text(as_text(table_column(table, j))))
+  c(sets, if (!is.null(table$row_names)) list(table$row_names))
 }
 
 drop_columns <- function(table, columns) {
@@ -119,23 +136,12 @@ drop_columns <- function(table, columns) {
   table
 }
 
-# Spacers leave play but keep their names, so that a Q-matrix can still claim one as an item.
-drop_spacer_columns <- function(table) {
-  drop_columns(table, empty_columns(table, unnamed_columns(table)))
-}
-
 # The first column, if it is what write.csv() makes of row names.
 row_name_column <- function(table, missing = NULL) {
   first <- table$columns[1]
   from_cbind <- is.matrix(table$cells) && !nzchar(table$names[first])
-  if (length(table$columns) < 2 || from_cbind || !first %in% unnamed_columns(table)) {
-    return(NULL)
-  }
-  values <- table_column(table, first)
-  values <- values[!is_blank(values)]
-  # Names that repeat by mistake are still ids; numbers that repeat are scores.
-  least <- if (is.numeric(values)) length(values) else length(values) / 2 + 0.5
-  if (length(unique(values)) >= least && !is_binary(values, missing)) first
+  is_unnamed <- length(table$columns) > 1 && !from_cbind && first %in% unnamed_columns(table)
+  if (is_unnamed && !is_binary(table_column(table, first), missing)) first
 }
 
 empty_rows <- function(table, columns = table$columns) {
@@ -172,59 +178,4 @@ row_numbers <- function(table) {
 
 column_labels <- function(table, columns = table$columns) {
   ifelse(nzchar(table$names[columns]), table$names[columns], paste("column", columns))
-}
-
-# Stops when the file behind a table was read with the wrong separator or header line.
-check_table_layout <- function(table, call) {
-  names <- table$names[table$columns]
-  problem <- if (is_unsplit(table)) {
-    c(
-      "The columns of {.arg {table$arg}} were not split: its first is {quote_names(names[1])}.",
-      i = "Read the file again with the separator that it uses, such as {.code sep = \";\"}."
-    )
-  } else if (has_values_as_header(names)) {
-    c(
-      "The column names of {.arg {table$arg}} look like a row of data: {quote_names(names, 5)}.",
-      i = "If the file has no header, read it with {.code header = FALSE} or
-           {.code col_names = FALSE}."
-    )
-  } else if (!is.null(row <- buried_header(table))) {
-    c(
-      "The column names of {.arg {table$arg}} seem to be in its row {row}.",
-      i = "Read the file again from that line, with {.code skip =} for any title above it and
-           {.code header = TRUE}."
-    )
-  }
-  if (!is.null(problem)) {
-    abort_dualqnet(problem, "layout", call)
-  }
-}
-
-is_unsplit <- function(table) {
-  if (length(table$columns) != 1) {
-    return(FALSE)
-  }
-  values <- plain_values(table_column(table, table$columns))
-  is.character(values) && any(grepl("[01][;,\t|][ \"]*[01;,\t|]", values, useBytes = TRUE))
-}
-
-has_values_as_header <- function(names) {
-  values <- names[grepl("^(X?[01]|TRUE|FALSE)([.][0-9]+)?$", names, perl = TRUE)]
-  stems <- sub("[.][0-9]+$", "", values)
-  anyDuplicated(stems) > 0 && length(values) > 2 / 3 * sum(!is_placeholder(names)) &&
-    (identical(values, stems) || identical(values, make.unique(stems)))
-}
-
-# The first of the top rows that holds distinct words, where the columns have no names.
-buried_header <- function(table) {
-  columns <- table$columns
-  has_text <- is.list(table$cells) || is.character(table$cells)
-  if (!has_text || length(columns) < 2 || mean(is_placeholder(table$names[columns])) < 0.5) {
-    return(NULL)
-  }
-  Find(function(i) {
-    cells <- vapply(columns, function(j) as_text(table_column(table, j)[i]), "")
-    words <- cells[!is_blank(cells) & parse_binary(cells) %in% not_binary]
-    length(unique(words)) >= max(2, length(columns) - 1)
-  }, seq_len(min(table$n, 10)))
 }

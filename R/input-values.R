@@ -10,9 +10,10 @@ plain_values <- function(x) {
     return(labelled_values(x))
   }
   if (is.list(x) && !inherits(x, "POSIXlt")) {
-    return(vapply(x, function(cell) if (all(is.na(cell))) NA_character_ else toString(cell), ""))
+    return(vapply(x, function(cell) toString(as_text(cell[!is.na(cell)])), ""))
   }
-  if (is.object(x) || is.complex(x) || is.raw(x)) as.character(x) else as.vector(x)
+  is_number <- is.numeric(x) && !inherits(x, "integer64")
+  if (is_number || is.logical(x)) as.vector(unclass(x)) else as.character(x)
 }
 
 labelled_values <- function(x) {
@@ -52,6 +53,24 @@ is_blank <- function(x) {
 
 is_binary <- function(x, missing = NULL) {
   !not_binary %in% parse_binary(x, missing)
+}
+
+# Whether most of a column's entries are 0 or 1.
+is_scored <- function(x) {
+  parsed <- parse_binary(x)
+  sum(parsed %in% 0:1) > sum(parsed %in% not_binary)
+}
+
+# Whether a column could name its rows: it holds words or whole numbers, and most of them differ.
+is_id_like <- function(x) {
+  x <- plain_values(x)
+  if (is_binary(x) || is.double(x) && any(x != trunc(x), na.rm = TRUE)) {
+    return(FALSE)
+  }
+  given <- tolower(readable_text(as_text(x[!is_blank(x)])))
+  n_distinct <- length(unique(given))
+  sum(parse_binary(given) %in% 0:1) <= 2 &&
+    (n_distinct == length(x) || n_distinct > max(2, length(x) / 2))
 }
 
 parse_binary <- function(x, missing = NULL) {
@@ -118,7 +137,8 @@ binary_matrix <- function(table, columns, dimnames, refuse, missing = NULL) {
 
 clean_matrix <- function(cells, columns) {
   whole <- is.matrix(cells) && identical(columns, seq_len(ncol(cells)))
-  if (whole && (is.numeric(cells) || is.logical(cells))) clean_binary(unclass(cells))
+  is_number <- is.numeric(cells) && !inherits(cells, "integer64")
+  if (whole && (is_number || is.logical(cells))) clean_binary(unclass(cells))
 }
 
 # The first bad cell, how many there are, their distinct values, and whether they share a row.
@@ -137,11 +157,22 @@ bad_cells <- function(table, columns, positions, dimnames) {
   )
 }
 
+# `rule` is a template of ours. `nouns` says what the rows and the columns are.
+abort_cell <- function(cells, arg, rule, nouns, advice, class, call) {
+  abort_dualqnet(
+    c(
+      paste0("{.arg {arg}} must hold ", rule, "."),
+      x = "{nouns[1]} {quote_names(cells$row)} has {quote_names(cells$values[1])} for {nouns[2]}
+           {quote_names(cells$column)}.",
+      x = if (cells$count > 1) "In all, {cells$count} cells are {quote_names(cells$values, 6)}.",
+      i = if (!is.null(advice)) "{advice}"
+    ),
+    class, call
+  )
+}
+
 check_missing_codes <- function(missing, call) {
-  if (is.null(missing)) {
-    return()
-  }
-  if (!is.atomic(missing)) {
+  if (!is.null(missing) && !is.atomic(missing)) {
     abort_argument(missing, "a vector of codes, such as c(9, 99)", "missing", call)
   }
   if (any(parse_binary(missing) %in% 0:1)) {

@@ -124,9 +124,9 @@ prepare_validation <- function(validation, data, prerequisites, call = rlang::ca
   if (!is.list(validation) || !all(c("responses", "mastery") %in% names(validation))) {
     abort_argument(validation, "a list with `responses` and `mastery`", "validation", call)
   }
-  data$responses <- prepare_newdata(
+  data[c("responses", "extra")] <- prepare_newdata(
     validation$responses, data$blueprint, call, "validation$responses"
-  )$responses
+  )
   labelled_students(data, validation$mastery, prerequisites, "validation$mastery", call)
 }
 

@@ -31,23 +31,36 @@ and values that an SPSS file declares missing are missing. Any other code must b
 \code{missing}. Partial credit and the letters of options must be scored as 0 or 1 first.
 
 A missing answer is no evidence either way. If a skipped item should count as wrong, enter 0.
+A sheet of only 1s and blanks, or only 0s and blanks, is refused until its blanks are filled
+in. So is a row such as "Answer key" or "Points possible", and columns that a comma at the end
+of each row has shifted.
 }
 
-\section{Items}{
+\section{Names}{
 
-Items are matched by name, in any order, allowing for case, spaces, punctuation, leading zeros
-and the changes that \code{\link[=make.names]{make.names()}} makes. Results list them in the order of \code{q}.
+One rule lines up items, skills and students. Results follow \code{q} and \code{responses}.
 \itemize{
-\item When every item of \code{q} is found, other columns, such as sex or booklet, are carried along
-and returned by \code{augment()}. A spare column of 0 and 1 is mentioned in a message, or refused
-if it is named like the items (\code{item21} beside \code{item1} to \code{item20}).
-\item When the two share no name, items pair by position, so there must be no other columns but
-\code{id}. Names that number the same items in different orders are refused.
-\item When they share only some names, the error lists the others.
+\item Names decide, in any order. Those of items and skills may differ in case, spaces, punctuation,
+leading zeros and the changes that \code{\link[=make.names]{make.names()}} makes, or all lie within longer ones, as
+\code{Q1} does in \verb{Q1 (2 marks)}. Ids must be the same.
+\item A side with no names, or with placeholders such as \code{V1}, \code{V2}, pairs by position.
+\item Unlike names of items or skills pair by position only if their numbers prove the same order,
+as \code{b101}, \code{b102} and \code{Item01}, \code{Item02} do. A message of class \code{dualqnet_message_paired} says
+so.
+\item Anything else is refused. If you know that the order is the same, remove one side's names.
+}
 }
 
-Columns of \code{q} that hold descriptions or topics are ignored.
-A column of item numbers in \code{q} is refused unless the numbers are the responses' column names.
+\section{Items and skills}{
+
+When every item of \code{q} is found by its own name, other columns, such as sex or booklet, are
+carried along and returned by \code{augment()}. A spare column of 0 and 1 is mentioned in a message,
+or refused if it is named like the items (\code{item21} beside \code{item1} to \code{item20}).
+
+Columns of \code{q} that hold descriptions or topics are ignored. Words that could mark a skill, with
+blanks or only two values, are refused unless their header is "topic", "notes" or the like. So
+are a column of points, and item numbers that are not the responses' column names.
+
 New data follows the same rules; it may lack the id column, and one student may be a vector.
 It needs item names if the fitted responses and \code{q} had the items in different orders.
 }
@@ -55,19 +68,17 @@ It needs item names if the fitted responses and \code{q} had the items in differ
 \section{Students}{
 
 Ids come from the column named by \code{id}, from a first column without a header (as
-\code{\link[=write.csv]{write.csv()}} saves row names), or from row names. They must not repeat.
+\code{\link[=write.csv]{write.csv()}} saves row names), or from row names. They must not repeat. Read ids of 16 or more
+digits as text or as 64-bit integers, since a double rounds them.
+
+The ids of \code{mastery} may be its row names or any column. Without \code{id}, a column of ids that both
+tables have is used. Rows pair by position when one side only numbers them, unless it has the
+other's numbers 1 to n in another order.
 
 A student with no answers keeps their row, gets the group's mastery rates and is marked in
 \code{augment()}. A row is dropped as spreadsheet padding only when the table has an id or another
 carried column and the row is blank there too. Likewise an empty column with a name is an item
 that nobody saw, and one without is dropped.
-}
-
-\section{Mastery and interactions}{
-
-Their columns are matched to the skills of \code{q} by name, or by position when they share no
-name. The rows of \code{mastery} are matched to students by id, or by position when one side only
-numbers its rows. Two sets of ids with none in common are refused.
 }
 
 \section{Errors}{

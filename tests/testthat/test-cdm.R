@@ -129,7 +129,7 @@ test_that("degenerate classes give probabilities, and no answers give the popula
     rates <- drop(shares$estimate %*% permissible_profiles(NULL, colnames(gaps$q)))
     expect_equal(predict(fit)[3, ], rates)
     expect_equal(predict(fit, responses[5, ])[1, ], predict(fit)[5, ])
-    for (tiny in list(responses[1, , drop = FALSE], 0 * responses, 0 * responses + 1)) {
+    for (tiny in list(responses[1, , drop = FALSE], 0 * is.na(responses), responses^0)) {
       prob <- predict(suppressWarnings(fit_cdm(tiny, gaps$q, model)))
       expect_true(all(prob >= 0 & prob <= 1))
     }

@@ -54,7 +54,8 @@ test_that("ids that run from 1 are still ids", {
   expect_error(agreement(renumbered, sorted), "another order", class = "dualqnet_error_id")
   # A fit without ids pairs with the rows as they came.
   unnamed <- fit_npc(unname(as.matrix(example_responses))[60:1, ], example_q)
-  expect_identical(agreement(unnamed, reversed)$aar, 1)
+  expect_message(rates <- agreement(unnamed, reversed), class = "dualqnet_message_paired")
+  expect_identical(rates$aar, 1)
 })
 
 test_that("fits to other students, or to renumbered rows, are not paired by position", {

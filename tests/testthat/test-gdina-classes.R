@@ -40,3 +40,15 @@ test_that("a GDINA fit is not paired by position with a fit to the same rows, so
     expect_error(agreement(theirs, ours), "another order", class = "dualqnet_error_id")
   }
 })
+
+test_that("a tibble's row numbers are no ids once GDINA has dropped a student", {
+  skip_if_not_installed("tibble")
+  responses[c(5, 41), ] <- NA
+  theirs <- quiet_gdina(tibble::as_tibble(responses), q, "DINA")
+  ours <- fit_npc(data.frame(id = 1:60, responses, row.names = NULL), q, id = "id")
+  expected <- agreement(
+    GDINA::personparm(theirs), unname(predict(ours, type = "class"))[-c(5, 41), ]
+  )
+  expect_message(rates <- agreement(theirs, ours), '"5" and "41"')
+  expect_identical(unlist(rates, use.names = FALSE), unlist(expected, use.names = FALSE))
+})

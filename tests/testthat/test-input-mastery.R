@@ -25,7 +25,8 @@ test_that("labels may cover some students only where that is allowed", {
 test_that("row numbers left by subsetting are not taken for ids", {
   data <- prepare_data(unname(small_responses()), small_q())
   numbered <- function(rows) prepare_mastery(`rownames<-`(small_mastery(), rows), data)
-  expect_identical(unname(numbered(c(9, 2, 30, 1, 8, 7))), unname(small_mastery()))
+  expect_message(mastery <- numbered(c(9, 2, 30, 1, 8, 7)), class = "dualqnet_message_paired")
+  expect_identical(unname(mastery), unname(small_mastery()))
   expect_refusal(numbered(6:1))
 })
 
@@ -42,5 +43,51 @@ test_that("labels of other students are refused, and numbered rows are not", {
   named <- function(ids) `rownames<-`(small_mastery(), ids)
   expect_error(prepare_mastery(named(month.name[1:6]), data), "other students")
   expect_identical(prepare_mastery(named(paste("Examinee", 1:6)), data), small_mastery())
-  expect_identical(prepare_mastery(named(11:16), data), small_mastery())
+  expect_identical(suppressMessages(prepare_mastery(named(11:16), data)), small_mastery())
+})
+
+test_that("ids that both tables have are used even if `id` was not named", {
+  for (ids in list(rownames(small_responses()), 6:1, 1001:1006)) {
+    sheet <- function(x, header) `[[<-`(as_sheet(x, header), header, value = ids)
+    data <- prepare_data(sheet(small_responses(), "pupil"), small_q())
+    labels <- function(header) `rownames<-`(sheet(small_mastery(), header)[c(2:6, 1), ], NULL)
+    expect_identical(unname(prepare_mastery(labels("Pupil"), data)), unname(small_mastery()))
+    expect_error(prepare_mastery(labels("name"), data), 'id = "pupil"', class = "dualqnet_error_id")
+  }
+  data <- prepare_data(as_sheet(small_responses()), small_q())
+  expect_error(prepare_mastery(small_mastery()[6:1, ], data), class = "dualqnet_error_id")
+  in_order <- suppressMessages(prepare_mastery(small_mastery(), data))
+  expect_identical(unname(in_order), unname(small_mastery()))
+})
+
+test_that("other students are refused, whatever their ids look like and wherever they are", {
+  pairs <- list(
+    list(paste0("7A-", 1:6), paste0("7B-", 1:6)), list(101:106, 201:206),
+    list(month.name[1:6], paste0("S0", 1:6))
+  )
+  for (ids in pairs) {
+    data <- prepare_data(as_sheet(`rownames<-`(small_responses(), ids[[1]])), small_q(), "student")
+    labels <- `rownames<-`(small_mastery(), ids[[2]])
+    for (form in list(labels, as_sheet(labels), as_sheet(labels, "name"))) {
+      expect_error(prepare_mastery(form, data), "other students", class = "dualqnet_error_id")
+    }
+  }
+})
+
+test_that("labels without ids may be subset along with responses that have them", {
+  rows <- c(5, 2, 6)
+  sheet <- transform(as_sheet(small_responses()), student = 1001:1006)
+  data <- prepare_data(sheet[rows, ], small_q(), "student")
+  labels <- data.frame(small_mastery(), row.names = NULL)[rows, ]
+  expect_message(mastery <- prepare_mastery(labels, data), class = "dualqnet_message_paired")
+  expect_identical(unname(mastery), unname(small_mastery()[rows, ]))
+})
+
+test_that("skills within longer names are found, and other words are refused", {
+  data <- prepare_data(small_responses(), small_q())
+  renamed <- function(names) `colnames<-`(small_mastery(), names)[, 3:1]
+  found <- suppressMessages(prepare_mastery(renamed(paste(colnames(small_q()), "(true)")), data))
+  expect_identical(found, small_mastery())
+  other_words <- renamed(c("sum", "simplify", "convert"))
+  expect_error(prepare_mastery(other_words, data), class = "dualqnet_error_skill_names")
 })

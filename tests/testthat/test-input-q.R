@@ -43,3 +43,44 @@ test_that("a faulty Q-matrix is refused with its culprit", {
   expect_refusal(prepare_q(q[, c(1:3, 1)]))
   expect_refusal(prepare_q(cbind(q, total = rowSums(q))))
 })
+
+test_that("words that may mark a skill are refused, however long", {
+  marks <- list(
+    c("essential", "", "", "essential", NA), c("assessed", "ignored")[c(1, 2, 2, 1, 2)],
+    rep("required", 5), c("high", "medium", "low", "low", "low"), c("Yes", "yes", "No", "no", "-")
+  )
+  for (reading in marks) {
+    for (column in list(reading, factor(reading))) {
+      q <- data.frame(small_q(), reading = column)
+      expect_error(prepare_data(small_responses(), q), "reading", class = "dualqnet_error_q_value")
+    }
+  }
+})
+
+test_that("topics, notes and descriptions are ignored, and need not be item names", {
+  q <- data.frame(
+    Description = paste("Work out", month.name[1:5]), small_q(),
+    Topic = c("sums", "sums", "parts", "sums", "parts"),
+    teacher_notes = c("", "reword", "", "", ""),
+    Thema = c("Summen", "Teile", "Zahlen", "Teile", "Teile"),
+    check.names = FALSE
+  )
+  expect_clean(prepare_data(small_responses(), q))
+  expect_clean(expect_silent(prepare_data(small_responses(), `rownames<-`(q[1:6], NULL))))
+})
+
+test_that("a column of points is refused, and a skill that every item needs is not", {
+  with_column <- function(name, values) {
+    prepare_q(`colnames<-`(cbind(small_q(), values), c(colnames(small_q()), name)))
+  }
+  expect_refusal(with_column("Marks", 1))
+  for (name in c("max_score", "Points Possible", "MaxPoints", "weight")) {
+    expect_error(with_column(name, 1), class = "dualqnet_error_points_column")
+  }
+  expect_error(with_column("pts", c(1, 2, 1, 1, 3)), class = "dualqnet_error_points_column")
+  for (name in c("reading", "place value", "decimal points", "value", "mean")) {
+    expect_identical(colnames(with_column(name, 1))[4], name)
+  }
+  expect_identical(colnames(with_column("points", c(1, 0, 0, 1, 0)))[4], "points")
+  expect_identical(colnames(prepare_q(cbind(total = rep(1, 4)))), "total")
+})

@@ -47,7 +47,7 @@ test_that("new data conforms to the fit", {
 
 test_that("new data may use either set of names after pairing by position", {
   responses <- `colnames<-`(small_responses(), letters[1:5])
-  blueprint <- prepare_data(responses, small_q())$blueprint
+  blueprint <- suppressMessages(prepare_data(responses, small_q()))$blueprint
   expect_identical(prepare_newdata(responses[, 5:1], blueprint)$responses, responses)
   expect_identical(prepare_newdata(small_responses()[, 5:1], blueprint)$responses, responses)
 })
@@ -76,6 +76,7 @@ test_that("reordering, renaming and retyping the input change nothing", {
     dimnames(q) <- list(items, letters[seq_len(n_skills)])
     responses <- matrix(sample(c(0L, 1L, NA), n * nrow(q), TRUE), n)
     responses[1] <- 1L
+    if (length(responses) > 1) responses[2] <- 0L
     dimnames(responses) <- list(paste0("s", seq_len(n)), items)
 
     students <- sample(n)
@@ -92,7 +93,7 @@ test_that("edmdata's data sets run as shipped", {
   for (test in names(tests)) {
     responses <- edmdata_object(paste0("items_", test))
     q <- edmdata_object(paste0("qmatrix_", tests[[test]]))
-    data <- prepare_data(responses, q)
+    data <- suppressMessages(prepare_data(responses, q))
     expect_equal(data$responses, responses)
     expect_equal(c(data$q), c(q))
   }

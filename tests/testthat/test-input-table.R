@@ -74,3 +74,9 @@ test_that("what is not a table is refused", {
   expect_refusal(prepare_data(small_responses()[0, ], small_q()))
   expect_refusal(prepare_data(data.frame(scores = I(small_responses())), small_q()))
 })
+
+test_that("a matrix that is a list is read like any other", {
+  cells <- as.list(small_responses())
+  attributes(cells) <- attributes(small_responses())
+  expect_clean(prepare_data(cells, small_q()))
+})

@@ -56,3 +56,16 @@ test_that("a clean matrix is copied once at most", {
     rm(data)
   }
 })
+
+test_that("marks for a wrong answer do not draw the advice to declare them missing", {
+  advice <- function(value) {
+    responses <- replace(small_responses(), 2, value)
+    conditionMessage(expect_error(prepare_data(responses, small_q()), class = "dualqnet_error"))
+  }
+  for (value in c("\u2717", "0%", "x", "wrong", "0 / 1")) {
+    expect_false(grepl("missing", advice(value)))
+  }
+  for (value in c("-", ".", "N/A", "absent", "not reached", "99")) {
+    expect_match(advice(value), "missing")
+  }
+})

@@ -1,0 +1,134 @@
+# Signs that a table is not what it seems. These are rules of thumb, so they only ever refuse.
+
+# Stops when the file behind a table was read with the wrong separator or header line.
+check_table_layout <- function(table, call) {
+  names <- table$names[table$columns]
+  problem <- if (is_unsplit(table)) {
+    c(
+      "The columns of {.arg {table$arg}} were not split: its first is {quote_names(names[1])}.",
+      i = "Read the file again with the separator that it uses, such as {.code sep = \";\"}."
+    )
+  } else if (has_values_as_header(names)) {
+    c(
+      "The column names of {.arg {table$arg}} look like a row of data: {quote_names(names, 5)}.",
+      i = "If the file has no header, read it with {.code header = FALSE} or
+           {.code col_names = FALSE}."
+    )
+  } else if (!is.null(row <- buried_header(table))) {
+    c(
+      "The column names of {.arg {table$arg}} seem to be in its row {row}.",
+      i = "Read the file again from that line, with {.code skip =} for any title above it and
+           {.code header = TRUE}."
+    )
+  }
+  if (!is.null(problem)) {
+    abort_dualqnet(problem, "layout", call)
+  }
+}
+
+is_unsplit <- function(table) {
+  if (length(table$columns) != 1) {
+    return(FALSE)
+  }
+  values <- plain_values(table_column(table, table$columns))
+  is.character(values) && any(grepl("[01][;,\t|][ \"]*[01;,\t|]", values, useBytes = TRUE))
+}
+
+has_values_as_header <- function(names) {
+  values <- names[grepl("^(X?[01]|TRUE|FALSE)([.][0-9]+)?$", names, perl = TRUE)]
+  stems <- sub("[.][0-9]+$", "", values)
+  anyDuplicated(stems) > 0 && length(values) > 2 / 3 * sum(!is_placeholder(names)) &&
+    (identical(values, stems) || identical(values, make.unique(stems)))
+}
+
+# The first of the top rows that holds distinct words, where the columns have no names.
+buried_header <- function(table) {
+  columns <- table$columns
+  has_text <- is.list(table$cells) || is.character(table$cells)
+  if (!has_text || length(columns) < 2 || mean(is_placeholder(table$names[columns])) < 0.5) {
+    return(NULL)
+  }
+  Find(function(i) {
+    cells <- vapply(columns, function(j) as_text(table_column(table, j)[i]), "")
+    words <- cells[!is_blank(cells) & parse_binary(cells) %in% not_binary]
+    length(unique(words)) >= max(2, length(columns) - 1)
+  }, seq_len(min(table$n, 10)))
+}
+
+# When the rows of a file have one field more than its header, readers take the first for row
+# names. Each header then stands over its neighbour's values, and the last over nothing.
+check_not_shifted <- function(table, wanted, call) {
+  last <- table$columns[length(table$columns)]
+  has_lead <- table$names[1] %in% c("V1", "row.names") && !any(table$names == "V2") ||
+    !is.matrix(table$cells) && !table$is_numbered
+  if (!has_lead || length(table$columns) == length(wanted) || !any(empty_columns(table, last))) {
+    return()
+  }
+  spare <- setdiff(table$columns, match_names(wanted, table$names))
+  if (length(columns_where(table, is_scored, spare)) > 0) {
+    abort_dualqnet(
+      c(
+        "The columns of {.arg {table$arg}} seem to be shifted: it has row names, and its last
+         column, {quote_names(table$names[last])}, is empty.",
+        i = "If the file's rows end in a comma that its header lacks, add one to the header and
+             read it again.",
+        i = "If the table is right, remove that column or move it from the end."
+      ),
+      "layout", call
+    )
+  }
+}
+
+# A sheet of ticks has one value, and blanks beyond whole rows and columns. So may a few new
+# students who were asked little.
+check_not_ticks <- function(values, arg, call, few_may_be = FALSE) {
+  value <- if (anyNA(values)) max(values, -1L, na.rm = TRUE)
+  if (is.null(value) || min(values, 1L, na.rm = TRUE) != value) {
+    return()
+  }
+  given <- rowSums(!is.na(values))
+  n_gappy <- sum(given > 0 & given < sum(colSums(!is.na(values)) > 0))
+  if (if (few_may_be) n_gappy > 1 && sum(given) >= 10 else n_gappy > 0) {
+    abort_dualqnet(
+      c(
+        "{.arg {arg}} holds only {value}s and blanks, and a blank counts as unknown.",
+        i = "If a blank means {1L - value}, fill it in: {.code x[is.na(x)] <- {1L - value}}.",
+        i = if (few_may_be) "If not, pass these rows together with one that has a {1L - value}."
+      ),
+      "one_sided", call
+    )
+  }
+}
+
+# Whether each of `x` is a phrase such as "Points Possible", "max_score" or "Answer key": nothing
+# but words of scoring, and such others as go with them.
+is_scoring_label <- function(x) {
+  core <- "points?|pts|marks?|scores?|weights?|totals?|max(imum)?|out.?of|key|answers?|correct"
+  other <- "(possible|available|full|per|value|item|question|perfect|class)[\\W_]*"
+  template <- "^[\\W_]*(%s)*((%s|solutions?)[\\W_]*(%s)*)+(\\W[0-9]+\\W*)?$"
+  pattern <- sprintf(template, other, core, other)
+  grepl(pattern, x, ignore.case = TRUE, perl = TRUE, useBytes = TRUE)
+}
+
+# A row with such a label, as its id or in a carried column, and with no wrong answer. A key to
+# true-or-false items may have zeros.
+check_no_key_row <- function(table, ids, columns, carried, call) {
+  texts <- lapply(columns_where(table, Negate(is.numeric), carried), table_column, table = table)
+  for (labels in if (table$n > 1) c(list(ids), lapply(texts, as_text))) {
+    rows <- which(is_scoring_label(labels))
+    repeated <- labels[rows][duplicated(labels[rows])]
+    for (row in rows[!labels[rows] %in% c(repeated, "Mark")]) {
+      cells <- vapply(columns, function(j) parse_binary(table_column(table, j)[row]), 0L)
+      if (!0L %in% cells || grepl("key|answer|solution", labels[row], ignore.case = TRUE)) {
+        abort_dualqnet(
+          c(
+            "Row {row_numbers(table)[row]} of {.arg {table$arg}}, {quote_names(labels[row])}, seems
+             to hold a key, the points possible or totals.",
+            i = "Remove that row. If it is a student, give them another name."
+          ),
+          "key_row", call
+        )
+      }
+    }
+  }
+}
