@@ -34,15 +34,10 @@ judge_classes <- function(bayes, prob, labels, call = rlang::caller_env()) {
   # The Bayesian fit already knows its confidence wherever its own class is the same.
   other <- judged$differing
   if (length(other) > 0) {
-    rows <- labelled_rows(bayes$data$responses, labels, other)
+    rows <- bayes$data$responses[other, , drop = FALSE]
     classes <- classify(prob[other, , drop = FALSE], bayes$prerequisites)
-    started <- rust_class_confidence(bayes, rows, classes)
+    started <- rust_class_confidence(bayes, rows, labels[other, , drop = FALSE], classes)
     certainty$profile[other] <- run_job(started, "Scoring", call)
   }
   certainty
-}
-
-# Rust reads the columns after the items as known labels.
-labelled_rows <- function(responses, labels, students) {
-  cbind(responses[students, , drop = FALSE], labels[students, , drop = FALSE])
 }

@@ -14,7 +14,7 @@ as_calibration <- function(calibration, data, prerequisites, call = rlang::calle
   }
   model <- line_up_model(source, data$q, prerequisites, call)
   parts <- list(model = model, data = data, prerequisites = prerequisites)
-  scores <- run_job(rust_score_model(parts, data$responses), "Scoring", call)
+  scores <- run_job(rust_score_model(parts, data$responses, NULL), "Scoring", call)
   new_fit(
     "dualqnet_cdm", source$method, data, prerequisites, scores$prob,
     model = model,

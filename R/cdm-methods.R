@@ -34,7 +34,7 @@ logLik.dualqnet_cdm <- function(object, newdata = NULL, ...) {
     require_students(object, "newdata")
   }
   if (!is.null(newdata) || !isTRUE(is.finite(value))) {
-    value <- sum(run_job(rust_score_model(object, responses), "Scoring")$log_lik)
+    value <- sum(run_job(rust_score_model(object, responses, NULL), "Scoring")$log_lik)
   }
   df <- object[["df"]] %||% NA_integer_
   structure(value, df = df, nobs = sum(has_answers(responses)), class = "logLik")

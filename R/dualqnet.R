@@ -109,8 +109,8 @@ prepare_labels <- function(mastery, data, prerequisites, call) {
 # A calibration from elsewhere has not seen the labels.
 apply_labels <- function(calibration, labels, call) {
   if (!is.null(labels)) {
-    rows <- labelled_rows(calibration$data$responses, labels, TRUE)
-    calibration$prob[] <- run_job(rust_score_model(calibration, rows), "Scoring", call)$prob
+    started <- rust_score_model(calibration, calibration$data$responses, labels)
+    calibration$prob[] <- run_job(started, "Scoring", call)$prob
     calibration$certainty <- NULL
     calibration$labels <- labels
   }

@@ -8,9 +8,9 @@ rust_item_statistics <- function(responses) .Call(wrap__rust_item_statistics, re
 
 rust_srmsr <- function(fit, responses) .Call(wrap__rust_srmsr, fit, responses)
 
-rust_success_by_skills_held <- function(responses, q, classes) .Call(wrap__rust_success_by_skills_held, responses, q, classes)
+rust_success_by_skills_held <- function(responses, q, prerequisites, classes) .Call(wrap__rust_success_by_skills_held, responses, q, prerequisites, classes)
 
-rust_class_confidence <- function(fit, responses, classes) .Call(wrap__rust_class_confidence, fit, responses, classes)
+rust_class_confidence <- function(fit, responses, labels, classes) .Call(wrap__rust_class_confidence, fit, responses, labels, classes)
 
 rust_count_profiles <- function(classes, most) .Call(wrap__rust_count_profiles, classes, most)
 
@@ -22,7 +22,7 @@ rust_poll_job <- function(handle, threads) .Call(wrap__rust_poll_job, handle, th
 
 rust_stop_job <- function(handle) .Call(wrap__rust_stop_job, handle)
 
-rust_score_model <- function(fit, responses) .Call(wrap__rust_score_model, fit, responses)
+rust_score_model <- function(fit, responses, labels) .Call(wrap__rust_score_model, fit, responses, labels)
 
 rust_simulate_model <- function(fit, n, seed) .Call(wrap__rust_simulate_model, fit, n, seed)
 
@@ -34,9 +34,9 @@ rust_network_size <- function(network) .Call(wrap__rust_network_size, network)
 
 rust_interaction_q <- function(q, interactions) .Call(wrap__rust_interaction_q, q, interactions)
 
-rust_fit_npc <- function(responses, q, profiles, settings) .Call(wrap__rust_fit_npc, responses, q, profiles, settings)
+rust_fit_npc <- function(responses, q, prerequisites, settings) .Call(wrap__rust_fit_npc, responses, q, prerequisites, settings)
 
-rust_score_npc <- function(responses, q, profiles, classifier) .Call(wrap__rust_score_npc, responses, q, profiles, classifier)
+rust_score_npc <- function(responses, q, prerequisites, classifier) .Call(wrap__rust_score_npc, responses, q, prerequisites, classifier)
 
 rust_teach_network <- function(teacher, labels, interactions, control) .Call(wrap__rust_teach_network, teacher, labels, interactions, control)
 

@@ -58,12 +58,11 @@ fit_npc <- function(responses, q, method = c("gnpc", "npc"), hierarchy = NULL, i
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, method, prerequisites, call = call)
 
-  profiles <- list_profiles(prerequisites)
-  found <- run_job(rust_fit_npc(data$responses, data$q, profiles, settings), "Classifying")
+  found <- run_job(rust_fit_npc(data$responses, data$q, prerequisites, settings), "Classifying")
   if (!found$converged) {
     warn_unconverged("GNPC", found$iterations, "Its classes are those of the last one.")
   }
-  prob <- npc_prob(profiles, found$nearest, data$responses)
+  prob <- npc_prob(found$nearest, data$responses)
   new_fit(
     "dualqnet_npc", method, data, prerequisites, prob,
     classifier = found$classifier,
@@ -77,9 +76,9 @@ fit_npc <- function(responses, q, method = c("gnpc", "npc"), hierarchy = NULL, i
 
 #' @export
 score_students.dualqnet_npc <- function(fit, responses) { # nolint: object_name_linter.
-  profiles <- list_profiles(fit$prerequisites)
-  nearest <- run_job(rust_score_npc(responses, fit$data$q, profiles, fit$classifier), "Scoring")
-  npc_prob(profiles, nearest, responses, group = fit$prob)
+  started <- rust_score_npc(responses, fit$data$q, fit$prerequisites, fit$classifier)
+  nearest <- run_job(started, "Scoring")
+  npc_prob(nearest, responses, group = fit$prob)
 }
 
 #' @export
@@ -95,6 +94,6 @@ coef.dualqnet_npc <- function(object, ...) {
 }
 
 # With no answers every profile ties, and the rule for ties would claim that no skill is mastered.
-npc_prob <- function(profiles, nearest, responses, ...) {
-  fill_with_rates(profiles[nearest$profile, , drop = FALSE] + 0, !has_answers(responses), ...)
+npc_prob <- function(nearest, responses, ...) {
+  fill_with_rates(nearest$profile + 0, !has_answers(responses), ...)
 }

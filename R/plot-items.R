@@ -65,7 +65,9 @@ modelled_curves <- function(fit, shown) {
 
 observed_curves <- function(fit, shown) {
   classes <- classify(fit$prob, fit$prerequisites)
-  tallies <- rust_value(rust_success_by_skills_held(fit$data$responses, fit$data$q, classes))
+  tallies <- rust_value(
+    rust_success_by_skills_held(fit$data$responses, fit$data$q, fit$prerequisites, classes)
+  )
   answered <- tallies$answered[shown, , drop = FALSE]
   curves <- data.frame(
     item = in_order(rownames(fit$data$q)[shown])[c(row(answered))],

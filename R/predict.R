@@ -58,7 +58,7 @@ score_students <- function(fit, responses) {
 #' @export
 score_students.dualqnet_cdm <- function(fit, responses) {
   check_cdm(fit, call = NULL)
-  prob <- run_job(rust_score_model(fit, responses), "Scoring", call = NULL)$prob
+  prob <- run_job(rust_score_model(fit, responses, NULL), "Scoring", call = NULL)$prob
   # The prior would pull a small group's rates towards one half.
   fill_with_rates(prob, fit$method == "bayes" & !has_answers(responses), fit$prob)
 }

@@ -138,7 +138,7 @@ class_confidence <- function(fit, responses, classes) {
   known <- function(value) list(value = unname(value), note = NA_character_)
   calibration <- calibration_of(fit)
   if (!is.null(responses) && isTRUE(calibration$method %in% c("bayes", "true"))) {
-    known(run_job(rust_class_confidence(calibration, responses, classes), "Scoring"))
+    known(run_job(rust_class_confidence(calibration, responses, NULL, classes), "Scoring"))
   } else if (is.null(fit[["certainty"]])) {
     unknown(certainty_gap(fit))
   } else if (is.null(responses)) {

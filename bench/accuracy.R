@@ -14,7 +14,8 @@ peers <- c("gdina", "dina", "npc", "gnpc")
 classical <- function(model) {
   function(responses, q) {
     fit <- fit_cdm(responses, q, model, control = cdm_control(starts = 1))
-    scores <- dualqnet:::run_job(dualqnet:::rust_score_model(fit, fit$data$responses), "Scoring")
+    started <- dualqnet:::rust_score_model(fit, fit$data$responses, NULL)
+    scores <- dualqnet:::run_job(started, "Scoring")
     structure(predict(fit, type = "class"), expected_par = mean(scores$confidence))
   }
 }

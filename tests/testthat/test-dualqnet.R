@@ -142,7 +142,7 @@ test_that("a maximum-likelihood teacher is followed, but judged by the Bayesian 
   expect_equal(glance(taught)$expected_aar, mean(ifelse(classes == 1, posterior, 1 - posterior)))
   expect_equal(
     taught$certainty$profile,
-    run_job(rust_class_confidence(fit$calibration, fit$data$responses, classes), "Scoring")
+    run_job(rust_class_confidence(fit$calibration, fit$data$responses, NULL, classes), "Scoring")
   )
 })
 

@@ -5,9 +5,7 @@ use dualqnet_core::certainty::expected_accuracy;
 use dualqnet_core::{Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{
-    self, count, field, hierarchy, labelled_rows, matrix, number, optional, q_matrix,
-};
+use crate::from_r::{self, count, field, hierarchy, matrix, number, optional};
 use crate::job;
 use crate::outcome::answer;
 use crate::value::record;
@@ -34,11 +32,10 @@ fn rust_fit_bayes(
     control: Robj,
 ) -> Robj {
     job::start(|| {
-        let rows = labelled_rows(&responses, &labels)?;
-        let (q, hierarchy, settings) =
-            (q_matrix(&q)?, hierarchy(&prerequisites)?, settings_of(&control)?);
+        let rows = from_r::observations(&responses, &labels)?;
+        let (test, settings) = (from_r::test(&q, &prerequisites)?, settings_of(&control)?);
         Ok(move |progress: Progress| {
-            let calibration = calibrate(&rows, &q, &hierarchy, settings, progress.part(0.8))?;
+            let calibration = calibrate(&test, &rows, settings, progress.part(0.8))?;
             let posterior = calibration.model.score(&rows, progress.part(0.2))?;
             Ok(record!(
                 model = &calibration.model,

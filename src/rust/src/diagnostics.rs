@@ -4,7 +4,7 @@ use dualqnet_core::diagnostics::{count_profiles, srmsr, success_by_skills_held, 
 use dualqnet_core::{Progress, SkillSet};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, n_skills, q_matrix, skill_sets};
+use crate::from_r::{self, n_skills, skill_sets};
 use crate::job;
 use crate::model::model_of;
 use crate::outcome::answer;
@@ -33,17 +33,26 @@ fn rust_srmsr(fit: Robj, responses: Robj) -> Robj {
     job::start(|| {
         let (model, responses) = (model_of(&fit)?, from_r::responses(&responses)?);
         Ok(move |progress: Progress| {
-            let fit = srmsr(&model, &responses, progress)?;
-            Ok(record!(value = fit.value, n_pairs = fit.n_pairs))
+            Ok(record!(value = srmsr(&model, &responses.into(), progress)?))
         })
     })
 }
 
 #[extendr]
-fn rust_success_by_skills_held(responses: Robj, q: Robj, classes: Robj) -> Robj {
+fn rust_success_by_skills_held(
+    responses: Robj,
+    q: Robj,
+    prerequisites: Robj,
+    classes: Robj,
+) -> Robj {
     answer(|| {
         let (responses, classes) = (from_r::responses(&responses)?, skill_sets(&classes)?);
-        let tallies = success_by_skills_held(&responses, &q_matrix(&q)?, &classes)?;
+        let tallies = success_by_skills_held(
+            &from_r::test(&q, &prerequisites)?,
+            &responses.into(),
+            &classes,
+            Progress::unwatched(),
+        )?;
         Ok(record!(
             answered = tallies.map(|tally| tally.answered as i32),
             right = tallies.map(|tally| tally.right as i32)
@@ -53,9 +62,9 @@ fn rust_success_by_skills_held(responses: Robj, q: Robj, classes: Robj) -> Robj 
 
 /// The probability, under a calibration, of classes that may come from another scorer.
 #[extendr]
-fn rust_class_confidence(fit: Robj, responses: Robj, classes: Robj) -> Robj {
+fn rust_class_confidence(fit: Robj, responses: Robj, labels: Robj, classes: Robj) -> Robj {
     job::start(|| {
-        let (model, responses) = (model_of(&fit)?, from_r::responses(&responses)?);
+        let (model, responses) = (model_of(&fit)?, from_r::observations(&responses, &labels)?);
         let classes = skill_sets(&classes)?;
         Ok(move |progress: Progress| {
             Ok(model.confidence_in(&classes, &responses, progress)?.into())
@@ -63,7 +72,7 @@ fn rust_class_confidence(fit: Robj, responses: Robj, classes: Robj) -> Robj {
     })
 }
 
-/// The `most` commonest profiles, and how many distinct ones there are.
+/// The `most` commonest profiles.
 #[extendr]
 fn rust_count_profiles(classes: Robj, most: Robj) -> Robj {
     answer(|| {
@@ -72,8 +81,7 @@ fn rust_count_profiles(classes: Robj, most: Robj) -> Robj {
             counts.iter().take(from_r::count(&most)?).map(|&(set, n)| (set, n as i32)).unzip();
         Ok(record!(
             profiles = SkillSet::to_rows(&profiles, n_skills(&classes)?),
-            students = students,
-            distinct = counts.len()
+            students = students
         ))
     })
 }

@@ -1,10 +1,10 @@
 //! Maximum-likelihood fits.
 
-use dualqnet_core::em::{self, reachable_cells, ItemModel, Settings};
-use dualqnet_core::{Progress, Result};
+use dualqnet_core::em::{self, Settings};
+use dualqnet_core::{ItemModel, Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, choice, count, field, hierarchy, number, q_matrix};
+use crate::from_r::{self, choice, count, field, number};
 use crate::job;
 use crate::outcome::answer;
 use crate::value::record;
@@ -31,9 +31,9 @@ fn rust_fit_em(responses: Robj, q: Robj, prerequisites: Robj, model: Robj, contr
     job::start(|| {
         let (responses, settings) =
             (from_r::responses(&responses)?, settings_of(&model, &control)?);
-        let (q, hierarchy) = (q_matrix(&q)?, hierarchy(&prerequisites)?);
+        let test = from_r::test(&q, &prerequisites)?;
         Ok(move |progress: Progress| {
-            let (estimate, mastery) = em::fit(responses, &q, &hierarchy, settings, progress)?;
+            let (estimate, mastery) = em::fit(&test, &responses.into(), settings, progress)?;
             let reversed = estimate.reversed.iter().map(|skill| skill as i32 + 1);
             Ok(record!(
                 model = &estimate.model,
@@ -52,7 +52,7 @@ fn rust_fit_em(responses: Robj, q: Robj, prerequisites: Robj, model: Robj, contr
 #[extendr]
 fn rust_reachable_cells(q: Robj, prerequisites: Robj) -> Robj {
     answer(|| {
-        let reachable = reachable_cells(&q_matrix(&q)?, &hierarchy(&prerequisites)?);
+        let reachable = from_r::test(&q, &prerequisites)?.reachable_cells();
         Ok(reachable.into_iter().map(i32::from).collect::<Vec<_>>())
     })
 }

@@ -1,7 +1,9 @@
 //! R objects as the core's types. R has checked users' input, so a failure here means a damaged fit.
 
 use dualqnet_core::hierarchy::Rule;
-use dualqnet_core::{Error, Hierarchy, QMatrix, Responses, Result, SkillSet};
+use dualqnet_core::{
+    Error, Hierarchy, Labels, Observations, QMatrix, Responses, Result, SkillSet, Test,
+};
 use extendr_api::prelude::{Conversions, Rinternals, Robj};
 use extendr_api::{Attributes, GetSexp, Length, Rtype, Types};
 use ndarray::{s, ArrayView2, ShapeBuilder};
@@ -77,15 +79,26 @@ fn elements<T: Element>(value: &Robj) -> &[T] {
     unsafe { std::slice::from_raw_parts(extendr_ffi::DATAPTR_RO(value.get()).cast(), value.len()) }
 }
 
-/// A table of 0, 1 and `NA`: responses, or known labels.
+/// A table of 0, 1 and `NA`.
 pub fn responses(value: &Robj) -> Result<Responses> {
-    Ok(Responses::from_codes(matrix(value)?))
+    Responses::from_codes(matrix(value)?)
 }
 
-/// Each student's responses, followed by their known labels unless `labels` is `NULL`.
-pub fn labelled_rows(answers: &Robj, labels: &Robj) -> Result<Responses> {
-    let answers = responses(answers)?;
-    Ok(optional(labels, responses)?.map(|labels| answers.beside(&labels)).unwrap_or(answers))
+/// `labels` is `NULL`, or a students-by-skills table of 0, 1 and `NA`.
+pub fn observations(answers: &Robj, labels: &Robj) -> Result<Observations> {
+    let labels = optional(labels, |labels| {
+        let table = matrix::<i32>(labels)?;
+        let with =
+            |student, code| (0..table.ncols()).filter(|&k| table[[student, k]] == code).collect();
+        Ok((0..table.nrows())
+            .map(|student| Labels { held: with(student, 1), lacked: with(student, 0) })
+            .collect())
+    })?;
+    Observations::new(responses(answers)?, labels.unwrap_or_default())
+}
+
+pub fn test(q: &Robj, prerequisites: &Robj) -> Result<Test> {
+    Test::new(q_matrix(q)?, hierarchy(prerequisites)?)
 }
 
 pub fn optional<T>(value: &Robj, convert: impl FnOnce(&Robj) -> Result<T>) -> Result<Option<T>> {

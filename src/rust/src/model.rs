@@ -1,12 +1,13 @@
 //! Diagnostic models: storing them in R, and scoring and simulating with them.
 
 use dualqnet_core::model::{Draw, Model};
+use dualqnet_core::population::{FactorTable, Population, Shares};
 use dualqnet_core::random::stream;
-use dualqnet_core::{Progress, Result, SkillSet};
+use dualqnet_core::{Progress, Result, SkillSet, Test};
 use extendr_api::prelude::{extendr, extendr_module, Rinternals, Robj};
 use ndarray::Array2;
 
-use crate::from_r::{self, count, field, hierarchy, matrix, q_matrix};
+use crate::from_r::{self, count, field, matrix};
 use crate::job;
 use crate::value::{record, Value};
 
@@ -19,19 +20,23 @@ pub fn model_of(fit: &Robj) -> Result<Model> {
         matrix::<f64>(&success)?,
         matrix::<f64>(if shares.is_null() { &factor } else { &shares })?,
     );
+    let test = from_r::test(&field(&field(fit, "data"), "q"), &field(fit, "prerequisites"))?;
+    let kind = population_of(&test, !shares.is_null(), population.column(0).to_vec());
     let columns = success.columns().into_iter().zip(population.columns());
-    let draws = columns
-        .map(|(success, population)| Draw {
-            success: success.to_vec(),
-            population: population.to_vec(),
-        })
-        .collect();
-    let build = if shares.is_null() { Model::one_factor } else { Model::listed };
-    build(
-        q_matrix(&field(&field(fit, "data"), "q"))?,
-        hierarchy(&field(fit, "prerequisites"))?,
-        draws,
-    )
+    let draws = columns.map(|(success, values)| Draw {
+        success: success.to_vec(),
+        population: kind.with_values(values.to_vec()),
+        chain: 0,
+    });
+    Model::new(test, draws.collect())
+}
+
+pub fn population_of(test: &Test, is_listed: bool, values: Vec<f64>) -> Population {
+    if !is_listed {
+        return Population::OneFactor(FactorTable::from_values(&values));
+    }
+    let profiles = test.hierarchy().profiles(values.len()).unwrap_or_default().into();
+    Population::Listed(Shares { profiles, values })
 }
 
 impl From<&Model> for Value {
@@ -42,18 +47,19 @@ impl From<&Model> for Value {
                 part(&draws[draw])[row]
             })
         };
-        let (success, population) = (table(|draw| &draw.success), table(|draw| &draw.population));
-        match model.space() {
-            Some(_) => record!(success = success, shares = population),
-            None => record!(success = success, factor = population),
+        let (success, population) =
+            (table(|draw| &draw.success), table(|draw| draw.population.values()));
+        match draws[0].population {
+            Population::Listed(_) => record!(success = success, shares = population),
+            Population::OneFactor(_) => record!(success = success, factor = population),
         }
     }
 }
 
 #[extendr]
-fn rust_score_model(fit: Robj, responses: Robj) -> Robj {
+fn rust_score_model(fit: Robj, responses: Robj, labels: Robj) -> Robj {
     job::start(|| {
-        let (model, responses) = (model_of(&fit)?, from_r::responses(&responses)?);
+        let (model, responses) = (model_of(&fit)?, from_r::observations(&responses, &labels)?);
         Ok(move |progress: Progress| {
             let posterior = model.score(&responses, progress)?;
             Ok(record!(
@@ -69,11 +75,11 @@ fn rust_score_model(fit: Robj, responses: Robj) -> Robj {
 fn rust_simulate_model(fit: Robj, n: Robj, seed: Robj) -> Robj {
     job::start(|| {
         let (model, n, seed) = (model_of(&fit)?, count(&n)?, from_r::seed(&seed)?);
-        Ok(move |_: Progress| {
-            let (profiles, responses) = model.simulate(n, &mut stream(seed, 0));
+        Ok(move |progress: Progress| {
+            let (profiles, responses) = model.simulate(n, &mut stream(seed, 0), progress)?;
             Ok(record!(
                 responses = &responses,
-                mastery = SkillSet::to_rows(&profiles, model.q().n_skills())
+                mastery = SkillSet::to_rows(&profiles, model.test().n_skills())
             ))
         })
     })

@@ -124,8 +124,11 @@ fn labelled(students: &Robj) -> Result<(Responses, Array2<f32>)> {
     Ok((from_r::responses(&field(students, "responses"))?, labels))
 }
 
-fn examples((responses, labels): &(Responses, Array2<f32>)) -> Result<Examples<'_>> {
-    Examples::new(responses, labels.view())
+fn examples<'a>(
+    (responses, labels): &'a (Responses, Array2<f32>),
+    progress: Progress,
+) -> Result<Examples<'a>> {
+    Examples::new(responses, labels.view(), progress)
 }
 
 /// Continues from `design$network`, or else builds the network that `design` describes.
@@ -139,9 +142,14 @@ fn rust_train_network(design: Robj, training: Robj, validation: Robj, control: R
             None => (untrained(&design)?, settings),
         };
         Ok(move |progress: Progress| {
-            let validation = validation.as_ref().map(examples).transpose()?;
-            let history =
-                network.train(&examples(&training)?, validation.as_ref(), &settings, progress)?;
+            let validation =
+                validation.as_ref().map(|students| examples(students, progress)).transpose()?;
+            let history = network.train(
+                &examples(&training, progress)?,
+                validation.as_ref(),
+                &settings,
+                progress,
+            )?;
             let prob = network.score(&training.0, progress.part(0.0))?;
             Ok(record!(network = &network, history = history.as_slice(), prob = prob))
         })

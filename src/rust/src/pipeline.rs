@@ -4,7 +4,7 @@ use dualqnet_core::pipeline::{teach, Class, Plan};
 use dualqnet_core::Progress;
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, count, field, labelled_rows, matrix, number, skill_sets};
+use crate::from_r::{self, count, field, matrix, number, skill_sets};
 use crate::job;
 use crate::model::model_of;
 use crate::value::record;
@@ -14,7 +14,7 @@ use crate::value::record;
 fn rust_teach_network(teacher: Robj, labels: Robj, interactions: Robj, control: Robj) -> Robj {
     job::start(|| {
         let (model, interactions) = (model_of(&teacher)?, skill_sets(&interactions)?);
-        let rows = labelled_rows(&field(&field(&teacher, "data"), "responses"), &labels)?;
+        let rows = from_r::observations(&field(&field(&teacher, "data"), "responses"), &labels)?;
         let mastery = matrix::<f64>(&field(&teacher, "prob"))?.mapv(|p| p as f32);
         let setting = |name| field(&control, name);
         let plan = Plan {
@@ -26,7 +26,7 @@ fn rust_teach_network(teacher: Robj, labels: Robj, interactions: Robj, control: 
             overall: count(&setting("overall"))?,
         };
         Ok(move |progress: Progress| {
-            let class = Class { rows: &rows, mastery: mastery.view() };
+            let class = Class { observations: &rows, mastery: mastery.view() };
             let taught = teach(&model, &interactions, class, plan, progress)?;
             Ok(record!(
                 network = &taught.network,

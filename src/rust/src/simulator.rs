@@ -1,15 +1,17 @@
 //! Generating models, and students drawn from them.
 
 use dualqnet_core::model::{Draw, Model};
+use dualqnet_core::population::Population;
 use dualqnet_core::random::stream;
-use dualqnet_core::simulator::{draw_success, sample, Item, ItemModel, Students, ThresholdModel};
-use dualqnet_core::{Progress, Result, SkillSet};
+use dualqnet_core::simulator::{draw_success, sample, Item, Students, ThresholdModel};
+use dualqnet_core::{ItemModel, Progress, Result, SkillSet};
 use extendr_api::prelude::{extendr, extendr_module, Rinternals, Robj};
 
 use crate::from_r::{
     self, count, doubles, expected, field, hierarchy, number, optional, skill_sets,
 };
 use crate::job;
+use crate::model::population_of;
 use crate::outcome::answer;
 use crate::value::{record, Value};
 
@@ -20,9 +22,9 @@ fn items(table: &Robj) -> Result<Vec<Item>> {
         let model = match name.as_str() {
             "dina" => ItemModel::Dina,
             "dino" => ItemModel::Dino,
-            "acdm" => ItemModel::Additive,
-            "rrum" => ItemModel::ReducedRum,
-            "gdina" => ItemModel::Monotone,
+            "acdm" => ItemModel::Acdm,
+            "rrum" => ItemModel::Rrum,
+            "gdina" => ItemModel::Gdina,
             _ => return Err(expected("an item model")),
         };
         Ok(Item { model, guess, slip })
@@ -44,9 +46,9 @@ fn rust_threshold_population(
             thresholds: doubles(&thresholds)?,
         };
         let hierarchy = hierarchy(&prerequisites)?;
-        Ok::<Value, _>(match hierarchy.profiles(count(&limit)?) {
-            Some(profiles) => record!(shares = model.shares(&hierarchy, &profiles)),
-            None => record!(factor = model.by_level()),
+        Ok::<Value, _>(match model.population(&hierarchy, count(&limit)?) {
+            Population::Listed(shares) => record!(shares = shares.values),
+            Population::OneFactor(table) => record!(factor = table.0.concat()),
         })
     })
 }
@@ -55,16 +57,16 @@ fn rust_threshold_population(
 fn rust_simulate_cdm(design: Robj, seed: Robj) -> Robj {
     job::start(|| {
         let part = |name| field(&design, name);
-        let (q, seed) = (from_r::q_matrix(&part("q"))?, from_r::seed(&seed)?);
-        let (build, population): (fn(_, _, _) -> _, _) = match part("shares").is_null() {
-            true => (Model::one_factor, part("factor")),
-            false => (Model::listed, part("shares")),
-        };
+        let (test, seed) =
+            (from_r::test(&part("q"), &part("prerequisites"))?, from_r::seed(&seed)?);
+        let is_listed = !part("shares").is_null();
+        let values = doubles(&part(if is_listed { "shares" } else { "factor" }))?;
         let draw = Draw {
-            success: draw_success(&q, &items(&part("items"))?, &mut stream(seed, 0)),
-            population: doubles(&population)?,
+            success: draw_success(test.q(), &items(&part("items"))?, &mut stream(seed, 0)),
+            population: population_of(&test, is_listed, values),
+            chain: 0,
         };
-        let model = build(q, hierarchy(&part("prerequisites"))?, vec![draw])?;
+        let model = Model::new(test, vec![draw])?;
         let students = match optional(&part("mastery"), skill_sets)? {
             Some(profiles) => Students::Given(profiles),
             None => Students::Drawn(count(&part("n"))?),
@@ -74,7 +76,7 @@ fn rust_simulate_cdm(design: Robj, seed: Robj) -> Robj {
             let (profiles, responses) = sample(&model, &students, missing_rate, seed, progress)?;
             Ok(record!(
                 responses = &responses,
-                mastery = SkillSet::to_rows(&profiles, model.q().n_skills()),
+                mastery = SkillSet::to_rows(&profiles, model.test().n_skills()),
                 model = &model
             ))
         })

@@ -46,7 +46,11 @@ values_from! {
     Vec<Value> => Self::Sequence,
     Array2<i32> => Self::IntegerMatrix,
     Array2<f64> => Self::DoubleMatrix,
-    &Responses => |responses: &Responses| Self::IntegerMatrix(responses.to_codes(NA_INTEGER)),
+    &Responses => |responses: &Responses| {
+        let mut codes = Array2::zeros((responses.n_students(), responses.n_items()));
+        responses.write_codes(codes.view_mut(), NA_INTEGER);
+        Self::IntegerMatrix(codes)
+    },
 }
 
 impl<T: Into<Value>> From<Option<T>> for Value {

@@ -6,11 +6,11 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use dualqnet_core::likelihood::{Kernel, ProfileSpace};
+use dualqnet_core::likelihood::{Kernel, LogPrior, ProfileSpace};
 use dualqnet_core::network::{Examples, Loss, Network, Optimiser, Settings};
 use dualqnet_core::random::stream;
 use dualqnet_core::simd::{Simd, Vector};
-use dualqnet_core::{Hierarchy, Progress, QMatrix, Response, Responses, Result, SkillSet};
+use dualqnet_core::{Hierarchy, Progress, QMatrix, Responses, Result, SkillSet, Test};
 use ndarray::Array2;
 use rand::Rng;
 
@@ -58,11 +58,9 @@ fn peak_rate() -> Result<f64> {
 
 fn random_responses(n_items: usize, missing_rate: f64) -> Responses {
     let mut rng = stream(1, 0);
-    let answers = (0..N_STUDENTS * n_items).map(|_| match rng.random_bool(missing_rate) {
-        true => Response::Missing,
-        false => Response::from(rng.random::<bool>()),
-    });
-    Responses::new(answers.collect(), n_items)
+    let mut responses = Responses::new(n_items);
+    (0..N_STUDENTS).for_each(|_| responses.push_complete(|_| rng.random()));
+    responses.filter(|_| !rng.random_bool(missing_rate))
 }
 
 struct Job {
@@ -90,7 +88,7 @@ impl Job {
         let mut rng = stream(1, 1);
         let shape = (N_STUDENTS, self.network.n_skills());
         let labels = Array2::from_shape_simple_fn(shape, || f32::from(rng.random::<bool>()));
-        let examples = Examples::new(&responses, labels.view())?;
+        let examples = Examples::new(&responses, labels.view(), Progress::unwatched())?;
         let time = seconds(|| {
             self.network.train(&examples, None, &self.settings, Progress::unwatched()).map(drop)
         })?;
@@ -138,7 +136,7 @@ fn jobs() -> Result<Vec<Job>> {
 }
 
 /// Every row's posterior, in the single precision of the sampler.
-struct Posteriors<'a>(&'a Kernel<'a, f32>);
+struct Posteriors<'a>(&'a Kernel<'a, f32>, &'a [f32]);
 
 impl pulp::WithSimd for Posteriors<'_> {
     type Output = ();
@@ -147,7 +145,7 @@ impl pulp::WithSimd for Posteriors<'_> {
     fn with_simd<S: Simd>(self, simd: S) {
         let mut line = self.0.new_line();
         for row in 0..self.0.n_rows() {
-            black_box(self.0.weights(simd, row, &mut line).total);
+            black_box(self.0.weights(simd, row, self.1, &mut line).total);
         }
     }
 }
@@ -159,14 +157,17 @@ fn time_kernel(n_skills: usize) -> Result<(f64, usize)> {
     const GROUP_SIZE: usize = 5;
     // For each profile: a maximum, a subtraction, 15 for the exponential and a sum.
     const NORMALISING: usize = 18;
-    let q = mixed_q(N_ITEMS, n_skills)?;
-    let space = ProfileSpace::new(&q, Hierarchy::flat(n_skills).profiles(1024).unwrap_or_default());
-    let mut kernel = Kernel::with_group_size(&space, &random_responses(N_ITEMS, 0.0), GROUP_SIZE);
-    let success: Vec<f64> = (0..q.n_cells()).map(|cell| 0.2 + 0.1 * (cell % 7) as f64).collect();
+    let test = Test::new(mixed_q(N_ITEMS, n_skills)?, Hierarchy::flat(n_skills))?;
+    let (space, responses) = (ProfileSpace::of(&test)?, random_responses(N_ITEMS, 0.0));
+    let mut kernel =
+        Kernel::with_group_size(&space, &responses, GROUP_SIZE, Progress::unwatched())?;
+    let mut prior = LogPrior::flat(&space);
+    let success: Vec<f64> = (0..test.n_cells()).map(|cell| 0.2 + 0.1 * (cell % 7) as f64).collect();
     let shares = vec![1.0 / space.n_profiles() as f64; space.n_profiles()];
     let time = seconds(|| {
-        kernel.load_model(&success, &shares);
-        pulp::Arch::new().dispatch(Posteriors(&kernel));
+        kernel.load_success(&success);
+        prior.load(&shares);
+        pulp::Arch::new().dispatch(Posteriors(&kernel, prior.line()));
         Ok(())
     })?;
     Ok((time / N_STUDENTS as f64, space.n_profiles() * (N_ITEMS / GROUP_SIZE + NORMALISING)))

@@ -38,6 +38,11 @@ impl Agreement {
     pub fn par(&self) -> f64 {
         self.par_at_least[self.par_at_least.len() - 1]
     }
+
+    /// PAR(K - 1): the share of students with at most one skill wrong.
+    pub fn par_k_minus_1(&self) -> f64 {
+        self.par_at_least.iter().copied().nth_back(1).unwrap_or(1.0)
+    }
 }
 
 #[cfg(test)]
@@ -54,5 +59,7 @@ mod tests {
         assert_eq!(agreement.by_skill, [0.75, 0.5]);
         assert_eq!(agreement.par_at_least, [0.75, 0.5]);
         assert_eq!((agreement.aar(), agreement.par()), (0.625, 0.5));
+        assert_eq!(agreement.par_k_minus_1(), 0.75);
+        assert_eq!(Agreement::new(&[SkillSet(0)], &[SkillSet(1)], 1).par_k_minus_1(), 1.0);
     }
 }

@@ -3,12 +3,14 @@
 //! Random draws are spent item by item and skill by skill. Working in this order,
 //! and undoing it afterwards, makes a result the same however the user listed them.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2};
 use rand::RngCore;
 
 use crate::hierarchy::Rule;
 use crate::random::stream;
-use crate::{Hierarchy, QMatrix, Response, Responses, Result, SkillSet};
+use crate::{
+    memory, Hierarchy, Observations, Progress, QMatrix, Responses, Result, SkillSet, Test,
+};
 
 /// Each list gives, for every new position, the old one.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,18 +33,20 @@ pub fn invert(order: &[usize]) -> Vec<usize> {
 
 impl Arrangement {
     /// Tells items apart by who answered them how, with students known by their total scores.
-    pub fn of_responses(q: &QMatrix, rows: &Responses) -> Self {
+    pub fn of_responses(q: &QMatrix, responses: &Responses) -> Self {
+        // Far from what a right answer adds to a key.
+        const SKIPPED: u32 = 1 << 16 | 2;
         let mut rng = stream(0, 0);
         let by_total: Vec<u32> = (0..=2 * q.n_items()).map(|_| rng.next_u32()).collect();
-        let mut keys = vec![0u32; q.n_items()];
-        for answers in rows.rows().map(|row| &row[..q.n_items()]) {
-            let mark = by_total[answers.iter().map(|&answer| answer as u32).sum::<u32>() as usize];
-            for (key, &answer) in keys.iter_mut().zip(answers) {
-                let skipped = u32::from(answer == Response::Missing);
-                *key = key.wrapping_add(mark.wrapping_mul(answer as u32 + (skipped << 16)));
-            }
-        }
-        Self::by_item_keys(q, &keys)
+        let mark = |student| {
+            let row = responses.row(student);
+            by_total[row.n_right() + 2 * (q.n_items() - row.n_answers())]
+        };
+        let everyone = (0..responses.n_students()).map(mark).fold(0, u32::wrapping_add);
+        let keys = responses.tally(mark).into_iter().map(|marks| {
+            marks.right.wrapping_add(everyone.wrapping_sub(marks.answered).wrapping_mul(SKIPPED))
+        });
+        Self::by_item_keys(q, &keys.collect::<Vec<_>>())
     }
 
     /// Sorts the skills by their items' keys, and the items by their keys and then their skills.
@@ -68,11 +72,9 @@ impl Arrangement {
         (0..self.skills.len()).filter(|&skill| old.has(self.skills[skill])).collect()
     }
 
-    pub fn q(&self, old: &QMatrix) -> Result<QMatrix> {
-        QMatrix::new(
-            self.items.iter().map(|&item| self.set(old.needs()[item])).collect(),
-            old.n_skills(),
-        )
+    pub fn test(&self, old: &Test) -> Result<Test> {
+        let needs = self.items.iter().map(|&item| self.set(old.needs()[item]));
+        Test::new(QMatrix::new(needs.collect(), old.n_skills())?, self.hierarchy(old.hierarchy())?)
     }
 
     pub fn hierarchy(&self, old: &Hierarchy) -> Result<Hierarchy> {
@@ -84,17 +86,17 @@ impl Arrangement {
         Hierarchy::new(rules.collect(), old.n_skills())
     }
 
-    /// `old` may carry known labels after the items.
-    pub fn rows(&self, old: &Responses) -> Responses {
-        let labels = self.skills.iter().map(|skill| self.items.len() + skill);
-        let columns: Vec<usize> =
-            self.items.iter().copied().chain(labels).take(old.n_items()).collect();
-        old.select_items(&columns)
+    pub fn observations(&self, old: &Observations, progress: Progress) -> Result<Observations> {
+        old.recoded(old.responses().select_items(&self.items, progress)?, |skills| self.set(skills))
     }
 
     /// A table with a column per skill.
-    pub fn skill_columns(&self, old: ArrayView2<f64>) -> Array2<f64> {
-        old.select(Axis(1), &self.skills)
+    pub fn skill_columns(&self, old: ArrayView2<f64>) -> Result<Array2<f64>> {
+        let mut table = memory::table(old.nrows(), self.skills.len())?;
+        for (mut column, &skill) in table.columns_mut().into_iter().zip(&self.skills) {
+            column.assign(&old.column(skill));
+        }
+        Ok(table)
     }
 }
 
@@ -104,28 +106,35 @@ mod tests {
     use rand::Rng;
 
     use super::*;
+    use crate::Labels;
 
     #[test]
     fn any_listing_of_a_test_is_arranged_alike_and_can_be_restored() {
         let mut rng = stream(4, 0);
         for _ in 0..50 {
-            let q = QMatrix::from_bits(&[1, 2, 4, 8, 3, 3, 6, 12, 15], 4);
-            let rows = Responses::from_codes(
-                Array2::from_shape_fn((20, 13), |_| rng.random_range(0..3)).view(),
-            );
+            let test = Test::from_bits(&[1, 2, 4, 8, 3, 3, 6, 12, 15], 4);
+            let responses =
+                Responses::of(Array2::from_shape_fn((20, 9), |_| rng.random_range(0..3)));
+            let labels = (0..20).map(|_| {
+                let held = SkillSet(rng.random_range(0..16));
+                Labels { held, lacked: SkillSet(rng.random_range(0..16) & !held.0) }
+            });
+            let students = Observations::new(responses, labels.collect()).unwrap();
             let mut shuffle = Arrangement { items: (0..9).collect(), skills: (0..4).collect() };
             shuffle.items.shuffle(&mut rng);
             shuffle.skills.shuffle(&mut rng);
 
-            let arranged = |q: &QMatrix, rows: &Responses| {
-                let arrangement = Arrangement::of_responses(q, rows);
-                (arrangement.q(q).unwrap(), arrangement.rows(rows))
+            let apply = |arrangement: &Arrangement, (test, students): &(Test, Observations)| {
+                let students = arrangement.observations(students, Progress::unwatched());
+                (arrangement.test(test).unwrap(), students.unwrap())
             };
-            assert_eq!(
-                arranged(&shuffle.q(&q).unwrap(), &shuffle.rows(&rows)),
-                arranged(&q, &rows)
-            );
-            assert_eq!(shuffle.inverse().rows(&shuffle.rows(&rows)), rows);
+            let arranged = |both: &(Test, Observations)| {
+                apply(&Arrangement::of_responses(both.0.q(), both.1.responses()), both)
+            };
+            let given = (test, students);
+            let shuffled = apply(&shuffle, &given);
+            assert_eq!(arranged(&shuffled), arranged(&given));
+            assert_eq!(apply(&shuffle.inverse(), &shuffled), given);
         }
     }
 }

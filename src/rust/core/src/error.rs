@@ -6,6 +6,8 @@ use std::fmt;
 pub enum Error {
     /// The caller asked the work to stop.
     Cancelled,
+    /// The system refused the memory for a large buffer.
+    OutOfMemory,
     /// The arguments contradict each other; the text says how.
     Invalid(String),
 }
@@ -21,6 +23,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cancelled => f.write_str("the computation was cancelled"),
+            Self::OutOfMemory => f.write_str("there is not enough memory"),
             Self::Invalid(rule) => f.write_str(rule),
         }
     }

@@ -7,12 +7,15 @@
 mod arrangement;
 mod error;
 pub mod hierarchy;
+mod item_model;
+pub mod memory;
+pub mod observations;
 mod progress;
 mod q_matrix;
 pub mod random;
-pub mod responses;
 pub mod simd;
 mod skills;
+mod test;
 
 // Diagnostic models.
 pub mod bayes;
@@ -20,6 +23,7 @@ pub mod em;
 pub mod likelihood;
 pub mod model;
 pub mod npc;
+pub mod population;
 pub mod simulator;
 
 // Networks.
@@ -33,9 +37,12 @@ pub mod diagnostics;
 // The only place that joins models and networks.
 pub mod pipeline;
 
+pub use arrangement::Arrangement;
 pub use error::{Error, Result};
 pub use hierarchy::Hierarchy;
+pub use item_model::{Gate, ItemModel};
+pub use observations::{Labels, Observations, Responses};
 pub use progress::{Monitor, Progress};
 pub use q_matrix::QMatrix;
-pub use responses::{Response, Responses};
 pub use skills::SkillSet;
+pub use test::Test;

@@ -2,13 +2,15 @@
 //!
 //! NPC is the method of Chiu and Douglas (2013), and GNPC that of Chiu, Sun and Bian (2018).
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
 use crate::error::ensure;
-use crate::likelihood::{Kernel, ProfileSpace};
-use crate::responses::Collapsed;
+use crate::likelihood::{Kernel, LogPrior, ProfileSpace};
+use crate::observations::{Collapsed, ItemTallies, Tally};
 use crate::simd::{vectorize, Simd};
-use crate::{Progress, QMatrix, Response, Responses, Result};
+use crate::{memory, Gate, Observations, Progress, Result, SkillSet, Test};
 
 /// Distances closer than this are tied. It is far above the rounding of their sums.
 const TIE: f64 = 1e-9;
@@ -19,13 +21,6 @@ const SETTLED: f64 = 0.001;
 const MAX_ROUNDS: usize = 1000;
 /// A block of rows holds about this many distances.
 const BLOCK_VALUES: usize = 1 << 16;
-
-/// What an ideal student needs for a right answer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Gate {
-    AllSkills,
-    AnySkill,
-}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
@@ -49,7 +44,7 @@ pub struct Classifier {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Nearest {
     /// The first listed of the nearest profiles: the fewest skills, then the earliest.
-    pub profile: usize,
+    pub profile: SkillSet,
     pub distance: f64,
     /// How many profiles are that near, this one included.
     pub ties: usize,
@@ -58,29 +53,39 @@ pub struct Nearest {
 #[derive(Debug, Clone)]
 pub struct Classification {
     pub classifier: Classifier,
-    /// For each distinct row.
+    /// For each student.
     pub nearest: Vec<Nearest>,
     pub rounds: usize,
     pub converged: bool,
 }
 
+/// The listed profiles and the distinct rows, between which distances are measured.
+fn prepare(
+    test: &Test,
+    observations: &Observations,
+    progress: Progress,
+) -> Result<(ProfileSpace, Collapsed)> {
+    test.check(observations)?;
+    ensure(observations.labelled_skills() == SkillSet::NONE, "these methods take no labels")?;
+    Ok((ProfileSpace::of(test)?, observations.collapse(progress)?))
+}
+
 pub fn fit(
-    space: &ProfileSpace,
-    data: &Collapsed,
+    test: &Test,
+    observations: &Observations,
     settings: Settings,
     progress: Progress,
 ) -> Result<Classification> {
-    let q = space.q();
-    q.check_rows(&data.rows)?;
-    let mut kernel = Kernel::new(space, &data.rows);
-    let (gated, equal) = (gated_ideals(q, settings.gate), vec![1.0; q.n_items()]);
+    let (space, data) = &prepare(test, observations, progress)?;
+    let mut kernel = Kernel::new(space, data.rows.responses(), progress)?;
+    let (gated, equal) = (settings.gate.ideals(test), vec![1.0; test.n_items()]);
     let weights = if settings.weighted { inverse_variances(data) } else { equal.clone() };
     let mut classifier = Classifier { ideal: gated.clone(), weights };
     let mut nearest = classifier.search(space, &mut kernel, progress.part(0.1))?;
 
     let (mut rounds, mut converged) = (0, !settings.general);
     while !converged && rounds < MAX_ROUNDS {
-        let ideal = learnt_ideals(space, data, &nearest, &gated);
+        let ideal = learnt_ideals(space, data, &nearest, &gated, progress)?;
         classifier = Classifier { ideal, weights: equal.clone() };
         // The number of rounds is unknown, so each takes a tenth of what is left.
         let part = progress.part(0.09 * 0.9f64.powi(rounds as i32));
@@ -90,37 +95,12 @@ pub fn fit(
         converged = f64::from(moved) < SETTLED * data.n_students() as f64;
         rounds += 1;
     }
-    Ok(Classification { classifier, nearest, rounds, converged })
-}
-
-fn gated_ideals(q: &QMatrix, gate: Gate) -> Vec<f64> {
-    let items = (0..q.n_items()).map(|item| q.cells(item).len());
-    let passes = move |pattern: usize, n_patterns: usize| match gate {
-        Gate::AllSkills => pattern + 1 == n_patterns,
-        Gate::AnySkill => pattern > 0,
-    };
-    items.flat_map(|n| (0..n).map(move |pattern| f64::from(passes(pattern, n)))).collect()
-}
-
-/// Counts each [`Response`] in the slot that `slot(row, item)` names.
-fn tally(data: &Collapsed, n_slots: usize, slot: impl Fn(usize, usize) -> usize) -> Vec<[u32; 3]> {
-    let mut counts = vec![[0; 3]; n_slots];
-    for (row, (answers, students)) in data.rows.rows().zip(&data.counts).enumerate() {
-        for (item, &answer) in answers.iter().enumerate() {
-            counts[slot(row, item)][answer as usize] += students;
-        }
-    }
-    counts
-}
-
-fn rate_right(counts: [u32; 3]) -> Option<f64> {
-    let (wrong, right) = (counts[Response::Wrong as usize], counts[Response::Right as usize]);
-    (wrong + right > 0).then(|| f64::from(right) / f64::from(wrong + right))
+    Ok(Classification { classifier, nearest: data.expand_list(&nearest)?, rounds, converged })
 }
 
 fn inverse_variances(data: &Collapsed) -> Vec<f64> {
-    let items = tally(data, data.rows.n_items(), |_, item| item).into_iter();
-    let rates = items.map(|counts| rate_right(counts).unwrap_or(0.5));
+    let items = data.rows.responses().tally(|row| data.counts[row]).into_iter();
+    let rates = items.map(|tally| tally.rate().unwrap_or(0.5));
     rates.map(|rate| 1.0 / (rate * (1.0 - rate)).max(SMALLEST_VARIANCE)).collect()
 }
 
@@ -131,35 +111,48 @@ fn learnt_ideals(
     data: &Collapsed,
     nearest: &[Nearest],
     gated: &[f64],
-) -> Vec<f64> {
-    let q = space.q();
-    let counts =
-        tally(data, q.n_cells(), |row, item| space.cells(item)[nearest[row].profile] as usize);
-    let mut ideal = gated.to_vec();
-    for cells in (0..q.n_items()).map(|item| q.cells(item)) {
-        for cell in cells.start + 1..cells.end - 1 {
-            ideal[cell] = rate_right(counts[cell]).unwrap_or(gated[cell]);
+    progress: Progress,
+) -> Result<Vec<f64>> {
+    let test = space.test();
+    let place_of: HashMap<SkillSet, usize> = space.profiles().iter().copied().zip(0..).collect();
+    let mut by_profile = ItemTallies::new(space.n_profiles(), test.n_items());
+    for ((row, nearest), &students) in data.rows.responses().rows().zip(nearest).zip(&data.counts) {
+        progress.check()?;
+        by_profile.add(place_of[&nearest.profile], row, students);
+    }
+    let mut tallies = vec![Tally::default(); test.n_cells()];
+    for profile in 0..space.n_profiles() {
+        for (item, tally) in by_profile.of_set(profile).enumerate() {
+            let sum = &mut tallies[space.cells(item)[profile] as usize];
+            *sum =
+                Tally { answered: sum.answered + tally.answered, right: sum.right + tally.right };
         }
     }
-    ideal
+    let mut ideal = gated.to_vec();
+    for cells in (0..test.n_items()).map(|item| test.cells(item)) {
+        for cell in cells.start + 1..cells.end - 1 {
+            ideal[cell] = tallies[cell].rate().unwrap_or(gated[cell]);
+        }
+    }
+    Ok(ideal)
 }
 
 impl Classifier {
-    /// The nearest profile to each row.
+    /// The nearest profile to each student.
     pub fn classify(
         &self,
-        space: &ProfileSpace,
-        rows: &Responses,
+        test: &Test,
+        observations: &Observations,
         progress: Progress,
     ) -> Result<Vec<Nearest>> {
-        let q = space.q();
-        q.check_rows(rows)?;
         ensure(
-            (self.ideal.len(), self.weights.len()) == (q.n_cells(), q.n_items())
+            (self.ideal.len(), self.weights.len()) == (test.n_cells(), test.n_items())
                 && self.ideal.iter().chain(&self.weights).all(|value| value.is_finite()),
             "the ideal responses do not match the Q-matrix",
         )?;
-        self.search(space, &mut Kernel::new(space, rows), progress)
+        let (space, data) = prepare(test, observations, progress)?;
+        let mut kernel = Kernel::new(&space, data.rows.responses(), progress)?;
+        data.expand_list(&self.search(&space, &mut kernel, progress)?)
     }
 
     fn search(
@@ -170,16 +163,16 @@ impl Classifier {
     ) -> Result<Vec<Nearest>> {
         // The kernel finds the largest sum, so distances go in negated.
         let terms = self.weights.iter().enumerate().flat_map(|(item, &weight)| {
-            let ideals = self.ideal[space.q().cells(item)].iter();
+            let ideals = self.ideal[space.test().cells(item)].iter();
             ideals.map(move |ideal| [-weight * ideal.powi(2), -weight * (1.0 - ideal).powi(2)])
         });
-        kernel.load_terms(&terms.collect::<Vec<_>>(), std::iter::repeat(0.0));
+        kernel.load_terms(&terms.collect::<Vec<_>>());
 
         let (kernel, n_rows) = (&*kernel, kernel.n_rows());
         let block_rows = BLOCK_VALUES.div_ceil(space.n_profiles());
-        let mut nearest = vec![Nearest::default(); n_rows];
+        let mut nearest = memory::collect((0..n_rows).map(|_| Nearest::default()))?;
         nearest.par_chunks_mut(block_rows).enumerate().try_for_each(|(block, nearest)| {
-            vectorize!(|simd| search_block(simd, kernel, block * block_rows, nearest));
+            vectorize!(|simd| search_block(simd, space, kernel, block * block_rows, nearest));
             progress.advance(nearest.len() as f64 / n_rows as f64)
         })?;
         Ok(nearest)
@@ -187,17 +180,23 @@ impl Classifier {
 }
 
 #[inline(always)]
-fn search_block<S: Simd>(simd: S, kernel: &Kernel<f64>, first_row: usize, nearest: &mut [Nearest]) {
-    let mut line = kernel.new_line();
+fn search_block<S: Simd>(
+    simd: S,
+    space: &ProfileSpace,
+    kernel: &Kernel<f64>,
+    first_row: usize,
+    nearest: &mut [Nearest],
+) {
+    let (start, mut line) = (LogPrior::flat(space), kernel.new_line());
     for (row, nearest) in (first_row..).zip(nearest) {
-        let best = kernel.scores(simd, row, &mut line);
+        let best = kernel.scores(simd, row, start.line(), &mut line);
         let (mut profile, mut ties) = (usize::MAX, 0);
         for (index, &score) in line.iter().enumerate() {
             let is_tied = score >= best - TIE;
             profile = profile.min(if is_tied { index } else { usize::MAX });
             ties += usize::from(is_tied);
         }
-        *nearest = Nearest { profile, distance: best.abs(), ties };
+        *nearest = Nearest { profile: space.profiles()[profile], distance: best.abs(), ties };
     }
 }
 
@@ -206,16 +205,13 @@ mod tests {
     use ndarray::{array, Array2};
 
     use super::*;
-    use crate::Hierarchy;
 
     fn classified(codes: Array2<i32>, gate: Gate, general: bool) -> (Classifier, Vec<Nearest>) {
-        let q = QMatrix::from_bits(&[0b01, 0b10, 0b11], 2);
-        let space = ProfileSpace::new(&q, Hierarchy::flat(2).profiles(4).unwrap());
-        let data = Responses::from_codes(codes.view()).collapse();
+        let test = Test::from_bits(&[0b01, 0b10, 0b11], 2);
         let settings = Settings { gate, weighted: false, general };
-        let found = fit(&space, &data, settings, Progress::unwatched()).unwrap();
+        let found = fit(&test, &Observations::of(codes), settings, Progress::unwatched()).unwrap();
         assert!(found.converged);
-        (found.classifier, data.row_of.iter().map(|&row| found.nearest[row]).collect())
+        (found.classifier, found.nearest)
     }
 
     #[test]
@@ -223,7 +219,7 @@ mod tests {
         let codes = array![[1, 1, 1], [1, 0, 1], [-1, 1, -1], [0, 0, 1]];
         let found = |gate| {
             let nearest = classified(codes.clone(), gate, false).1.into_iter();
-            nearest.map(|near| (near.profile, near.distance, near.ties)).collect::<Vec<_>>()
+            nearest.map(|near| (near.profile.0, near.distance, near.ties)).collect::<Vec<_>>()
         };
         assert_eq!(found(Gate::AllSkills), [(3, 0.0, 1), (1, 1.0, 2), (2, 0.0, 2), (0, 1.0, 1)]);
         assert_eq!(found(Gate::AnySkill), [(3, 0.0, 1), (1, 0.0, 1), (2, 0.0, 2), (0, 1.0, 3)]);
@@ -239,17 +235,14 @@ mod tests {
 
     #[test]
     fn weights_are_inverse_variances_and_new_students_are_classed_by_them() {
-        let space = ProfileSpace::new(
-            &QMatrix::from_bits(&[1; 3], 1),
-            Hierarchy::flat(1).profiles(2).unwrap(),
-        );
-        let data = Responses::from_codes(array![[1, 1, 1], [0, 1, 1], [0, 0, 1], [1, 1, 1]].view());
+        let test = Test::from_bits(&[1; 3], 1);
+        let data = Observations::of(array![[1, 1, 1], [0, 1, 1], [0, 0, 1], [1, 1, 1]]);
         let settings = Settings { gate: Gate::AllSkills, weighted: true, general: false };
-        let found = fit(&space, &data.collapse(), settings, Progress::unwatched()).unwrap();
+        let found = fit(&test, &data, settings, Progress::unwatched()).unwrap();
         assert_eq!(found.classifier.weights, [4.0, 16.0 / 3.0, 1.0 / SMALLEST_VARIANCE]);
 
-        let new = Responses::from_codes(array![[0, 0, 1]].view());
-        let nearest = found.classifier.classify(&space, &new, Progress::unwatched()).unwrap()[0];
-        assert_eq!((nearest.profile, nearest.distance), (1, 4.0 + 16.0 / 3.0));
+        let new = Observations::of(array![[0, 0, 1]]);
+        let nearest = found.classifier.classify(&test, &new, Progress::unwatched()).unwrap()[0];
+        assert_eq!((nearest.profile.0, nearest.distance), (1, 4.0 + 16.0 / 3.0));
     }
 }

@@ -4,25 +4,15 @@ use rand::Rng;
 use rand_distr::Exp1;
 use rayon::prelude::*;
 
-use crate::model::{Model, LEVELS};
+use crate::model::Model;
+use crate::population::{FactorTable, Population, Shares, LEVELS};
 use crate::random::{stream, Generator};
-use crate::{Hierarchy, Progress, QMatrix, Response, Responses, Result, SkillSet};
+use crate::{memory, Gate, Hierarchy, ItemModel, Progress, QMatrix, Responses, Result, SkillSet};
 
 /// Students who share one random stream.
 const BLOCK: usize = 8192;
-
-/// How an item treats students who have some of its skills, but not all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ItemModel {
-    Dina,
-    Dino,
-    /// Each skill adds its own amount to the probability.
-    Additive,
-    /// Each skill multiplies the probability by its own factor.
-    ReducedRum,
-    /// Any probabilities that never fall when a skill is gained.
-    Monotone,
-}
+/// Bounds the memory that a sample takes beside its result.
+const BLOCKS_AT_ONCE: usize = 64;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Item {
@@ -41,12 +31,12 @@ impl Item {
         for pattern in 1..full {
             let held = SkillSet(pattern as u64);
             let share = held.iter().map(|skill| weights[skill]).sum::<f64>() / total;
-            success.push(match self.model {
-                ItemModel::Dina => low,
-                ItemModel::Dino => high,
-                ItemModel::Additive => low + share * (high - low),
-                ItemModel::ReducedRum => libm::pow(low, 1.0 - share) * libm::pow(high, share),
-                ItemModel::Monotone => {
+            success.push(match (self.model.gate(), self.model) {
+                (Some(gate), _) => [low, high][usize::from(gate.passes_pattern(pattern, full + 1))],
+                (None, ItemModel::Acdm) => low + share * (high - low),
+                (None, ItemModel::Rrum) => libm::pow(low, 1.0 - share) * libm::pow(high, share),
+                // Any probabilities that never fall when a skill is gained.
+                (None, _) => {
                     let below = held.iter().map(|skill| success[pattern ^ (1 << skill)]);
                     let floor = below.fold(low, f64::max);
                     floor + rng.random::<f64>() * (high - floor)
@@ -64,6 +54,21 @@ pub fn draw_success(q: &QMatrix, items: &[Item], rng: &mut Generator) -> Vec<f64
     items.flat_map(|(item, needs)| item.draw_success(needs.count(), rng)).collect()
 }
 
+/// The answers of students who never guess and never slip.
+pub fn ideal_responses(
+    q: &QMatrix,
+    gate: Gate,
+    profiles: &[SkillSet],
+    progress: Progress,
+) -> Result<Responses> {
+    let mut responses = Responses::with_room(profiles.len(), q.n_items())?;
+    for &profile in profiles {
+        progress.check()?;
+        responses.push_complete(|item| gate.passes(profile, q.needs()[item]));
+    }
+    Ok(responses)
+}
+
 /// Equations 19 and 20 of Tao et al.: a skill is mastered when its standard normal score
 /// passes its threshold. Equally correlated scores are independent given one general ability.
 #[derive(Debug, Clone)]
@@ -73,8 +78,19 @@ pub struct ThresholdModel {
 }
 
 impl ThresholdModel {
+    /// Listed shares, unless the hierarchy permits more than `max_listed` profiles.
+    pub fn population(&self, hierarchy: &Hierarchy, max_listed: usize) -> Population {
+        match hierarchy.profiles(max_listed) {
+            Some(profiles) => Population::Listed(Shares {
+                values: self.shares(hierarchy, &profiles),
+                profiles: profiles.into(),
+            }),
+            None => Population::OneFactor(FactorTable::from_values(&self.by_level())),
+        }
+    }
+
     /// The share of each profile, when a skill also needs its prerequisites.
-    pub fn shares(&self, hierarchy: &Hierarchy, profiles: &[SkillSet]) -> Vec<f64> {
+    fn shares(&self, hierarchy: &Hierarchy, profiles: &[SkillSet]) -> Vec<f64> {
         // The closer the correlation is to 1, the more steeply mastery rises with ability.
         let nodes: Vec<(f64, Vec<f64>)> = ability_grid(0.25 * (1.0 - self.correlation).sqrt())
             .map(|(ability, weight)| (weight, self.mastery(ability)))
@@ -92,7 +108,7 @@ impl ThresholdModel {
     }
 
     /// For each skill, its mean probability within each of the [`LEVELS`] bands of ability.
-    pub fn by_level(&self) -> Vec<f64> {
+    fn by_level(&self) -> Vec<f64> {
         let mut sums = vec![0.0; self.thresholds.len() * LEVELS];
         let mut weights = [0.0; LEVELS];
         for (ability, weight) in ability_grid(0.002) {
@@ -144,35 +160,38 @@ pub fn sample(
         Students::Drawn(n) => *n,
         Students::Given(profiles) => profiles.len(),
     };
-    let n_items = model.q().n_items();
-    let mut profiles = vec![SkillSet::NONE; n];
-    let mut values = vec![Response::Missing; n * n_items];
-    let blocks = profiles.par_chunks_mut(BLOCK).zip(values.par_chunks_mut(BLOCK * n_items));
-    blocks.enumerate().try_for_each(|(block, (profiles, values))| {
-        let rng = &mut stream(seed, block as u64 + 1);
-        let (drawn, responses) = match students {
-            Students::Drawn(_) => model.simulate(profiles.len(), rng),
+    let (mut profiles, mut responses) =
+        (memory::with_room(n)?, Responses::with_room(n, model.test().n_items())?);
+    let draw_block = |first: usize| {
+        let (size, rng) = (BLOCK.min(n - first), &mut stream(seed, (first / BLOCK) as u64 + 1));
+        let part = progress.part(size as f64 / n as f64);
+        let (profiles, complete) = match students {
+            Students::Drawn(_) => model.simulate(size, rng, part)?,
             Students::Given(all) => {
-                let given = &all[block * BLOCK..][..profiles.len()];
-                (given.to_vec(), model.draws()[0].answer(model.q(), given, rng))
+                let given = &all[first..][..size];
+                (given.to_vec(), model.draws()[0].answer(model.test(), given, rng, part)?)
             }
         };
-        profiles.copy_from_slice(&drawn);
-        for (value, &response) in values.iter_mut().zip(responses.rows().flatten()) {
-            if missing_rate == 0.0 || rng.random::<f64>() >= missing_rate {
-                *value = response;
-            }
+        if missing_rate == 0.0 {
+            return Ok((profiles, complete));
         }
-        progress.advance(profiles.len() as f64 / n as f64)
-    })?;
-    Ok((profiles, Responses::new(values, n_items)))
+        Ok((profiles, complete.filter(|_| rng.random::<f64>() >= missing_rate)))
+    };
+    let firsts: Vec<usize> = (0..n).step_by(BLOCK).collect();
+    for wave in firsts.chunks(BLOCKS_AT_ONCE) {
+        for block in wave.par_iter().map(|&first| draw_block(first)).collect::<Result<Vec<_>>>()? {
+            profiles.extend(block.0);
+            responses.append(&block.1)?;
+        }
+    }
+    Ok((profiles, responses))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::hierarchy::tests::convergent;
-    use crate::model::Draw;
+    use crate::Test;
 
     fn success(model: ItemModel, n_skills: usize) -> Vec<f64> {
         Item { model, guess: 0.1, slip: 0.2 }.draw_success(n_skills, &mut stream(1, 0))
@@ -182,15 +201,15 @@ mod tests {
     fn each_item_model_has_its_form() {
         assert_eq!(success(ItemModel::Dina, 2), [0.1, 0.1, 0.1, 0.8]);
         assert_eq!(success(ItemModel::Dino, 2), [0.1, 0.8, 0.8, 0.8]);
-        let additive = success(ItemModel::Additive, 2);
+        let additive = success(ItemModel::Acdm, 2);
         assert!((additive[1] + additive[2] - 0.9).abs() < 1e-12);
-        let reduced = success(ItemModel::ReducedRum, 2);
+        let reduced = success(ItemModel::Rrum, 2);
         assert!((reduced[1] * reduced[2] - 0.08).abs() < 1e-12);
     }
 
     #[test]
     fn gaining_a_skill_never_hurts() {
-        for model in [ItemModel::Additive, ItemModel::ReducedRum, ItemModel::Monotone] {
+        for model in [ItemModel::Acdm, ItemModel::Rrum, ItemModel::Gdina] {
             let success = success(model, 6);
             for (pattern, skill) in (0..64).flat_map(|pattern| (0..6).map(move |k| (pattern, k))) {
                 assert!(success[pattern | (1 << skill)] >= success[pattern]);
@@ -225,21 +244,24 @@ mod tests {
 
     #[test]
     fn students_of_every_block_answer_by_their_own_profiles_and_skip_at_the_rate() {
-        let (q, n) = (QMatrix::from_bits(&[1], 1), BLOCK + 1000);
+        let (test, n) = (Test::from_bits(&[1], 1), BLOCK + 1000);
         let flawless = Item { model: ItemModel::Dina, guess: 0.0, slip: 0.0 };
-        let success = draw_success(&q, &[flawless], &mut stream(1, 0));
-        let draws = vec![Draw { success, population: vec![0.5; 2] }];
-        let model = Model::listed(q, Hierarchy::flat(1), draws).unwrap();
+        let success = draw_success(test.q(), &[flawless], &mut stream(1, 0));
+        let model = Model::listed(&test, &success, &[0.5; 2]).unwrap();
         let nobody = Progress::unwatched();
         let (profiles, complete) = sample(&model, &Students::Drawn(n), 0.0, 1, nobody).unwrap();
         assert_eq!(complete.to_codes(-1), SkillSet::to_rows(&profiles, 1));
+        assert_eq!(
+            ideal_responses(test.q(), Gate::AllSkills, &profiles, nobody).unwrap(),
+            complete
+        );
         assert_ne!(profiles[..1000], profiles[BLOCK..]);
 
-        let (kept, gappy) =
+        let (kept, partial) =
             sample(&model, &Students::Given(profiles.clone()), 0.3, 2, nobody).unwrap();
         assert_eq!(kept, profiles);
-        let changed: Vec<_> = gappy.rows().zip(complete.rows()).filter(|(a, b)| a != b).collect();
-        assert!(changed.iter().all(|(row, _)| row[0] == Response::Missing));
+        let changed: Vec<_> = partial.rows().zip(complete.rows()).filter(|(a, b)| a != b).collect();
+        assert!(changed.iter().all(|(row, _)| row.n_answers() == 0));
         assert!((changed.len() as f64 / n as f64 - 0.3).abs() < 0.02);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::shape::{Shape, SHAPES};
 use crate::random::{accepts, normal, Generator};
+use crate::Gate;
 
 /// How many items have each shape. The shapes' weights are summed out under a
 /// Dirichlet prior, so a shape that suits some items becomes likelier for the rest.
@@ -19,8 +20,8 @@ pub(super) const USUAL_VARIETY: f64 = 0.6;
 pub(super) fn prior_share(shape: usize) -> f64 {
     let (all, any) = (0.45, 0.1);
     match SHAPES[shape] {
-        Shape::All => all,
-        Shape::Any => any,
+        Shape::Gated(Gate::AllSkills) => all,
+        Shape::Gated(Gate::AnySkill) => any,
         _ => (1.0 - all - any) / (SHAPES.len() - 2) as f64,
     }
 }

@@ -6,9 +6,9 @@ use super::quality::QualityPrior;
 use super::shape::Lifts;
 use super::students::Students;
 use crate::model::Draw;
+use crate::observations::Collapsed;
 use crate::random::Generator;
-use crate::responses::Collapsed;
-use crate::{Progress, QMatrix, Result, SkillSet};
+use crate::{Progress, Result, SkillSet, Test};
 
 /// The share of a chain, from its start, that is thrown away.
 const BURN_IN: f64 = 0.2;
@@ -17,7 +17,8 @@ const STUDENTS_PER_ITEM_STEP: usize = 1000;
 const MAX_ITEM_STEPS: usize = 10;
 
 pub(super) struct Chain<'a> {
-    q: &'a QMatrix,
+    number: usize,
+    test: &'a Test,
     students: Box<dyn Students<'a> + 'a>,
     n_students: usize,
     items: Vec<Item>,
@@ -44,17 +45,19 @@ fn census_of(items: &[Item]) -> ShapeCensus {
 impl<'a> Chain<'a> {
     /// `power` sets the items' starting shape, as in [`Lifts::starting`].
     pub fn new(
-        q: &'a QMatrix,
+        number: usize,
+        test: &'a Test,
         students: Box<dyn Students<'a> + 'a>,
         n_students: usize,
         power: i32,
         rng: Generator,
     ) -> Self {
         let start = |skills: &SkillSet| Item::new(Lifts::starting(skills.count(), power));
-        let items: Vec<Item> = q.needs().iter().map(start).collect();
+        let items: Vec<Item> = test.needs().iter().map(start).collect();
         let census = census_of(&items);
         Self {
-            q,
+            number,
+            test,
             students,
             n_students,
             items,
@@ -68,13 +71,14 @@ impl<'a> Chain<'a> {
     }
 
     /// Carries on from the present parameters with other students, and forgets the past.
-    pub fn enrol(&mut self, data: &'a Collapsed) {
-        self.students.enrol(data);
+    pub fn enrol(&mut self, data: &'a Collapsed, progress: Progress) -> Result<()> {
+        self.students.enrol(data, progress)?;
         // A simple shape that fitted the few may not fit the many, who would never let it go.
         self.items.iter_mut().for_each(|item| item.lifts = item.lifts.loosened());
         self.census = census_of(&self.items);
         (self.n_students, self.rates, self.draws, self.thinning) =
             (data.n_students(), Vec::new(), Vec::new(), 1);
+        Ok(())
     }
 
     /// Runs `sweeps` more, and keeps enough draws to choose `n_draws` from.
@@ -82,8 +86,11 @@ impl<'a> Chain<'a> {
         for _ in 0..sweeps {
             self.sweep(progress)?;
             if self.rates.len() % self.thinning == 0 {
-                self.draws
-                    .push(Draw { success: self.success(), population: self.students.population() });
+                self.draws.push(Draw {
+                    success: self.success(),
+                    population: self.students.population(),
+                    chain: self.number,
+                });
             }
             if self.draws.len() == 4 * n_draws {
                 self.draws = self.draws.drain(..).skip(1).step_by(2).collect();
@@ -95,7 +102,7 @@ impl<'a> Chain<'a> {
     }
 
     fn success(&self) -> Vec<f64> {
-        let mut success = Vec::with_capacity(self.q.n_cells());
+        let mut success = Vec::with_capacity(self.test.n_cells());
         self.items.iter().for_each(|item| success.extend(item.success()));
         success
     }
@@ -105,7 +112,7 @@ impl<'a> Chain<'a> {
         for _ in 0..(1 + self.n_students / STUDENTS_PER_ITEM_STEP).min(MAX_ITEM_STEPS) {
             for (index, item) in self.items.iter_mut().enumerate() {
                 item.update(
-                    &assignment.tallies[self.q.cells(index)],
+                    &assignment.tallies[self.test.cells(index)],
                     &self.quality,
                     &mut self.census,
                     &mut self.rng,

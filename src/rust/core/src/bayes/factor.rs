@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::logistic;
-use crate::model::LEVELS;
+use crate::population::{FactorTable, LEVELS};
 use crate::random::{accepts, gamma, normal, Generator};
 use crate::{Hierarchy, SkillSet};
 
@@ -86,12 +86,11 @@ impl Factor {
         Self { easiness: offsets.clone(), offsets, pooled: (0.0, 1.0), correlation: -1.0 }
     }
 
-    /// The probability of mastery for each skill and then each level.
-    pub fn mastery(&self) -> Vec<f64> {
-        self.easiness
-            .iter()
-            .flat_map(|&easiness| log_odds(easiness, self.correlation).map(logistic))
-            .collect()
+    pub fn table(&self) -> FactorTable {
+        let skills = self.easiness.iter();
+        FactorTable(
+            skills.map(|&easiness| log_odds(easiness, self.correlation).map(logistic)).collect(),
+        )
     }
 
     pub fn update(&mut self, tallies: &LevelTallies, rng: &mut Generator) {

@@ -8,9 +8,9 @@ use super::quality::{Errors, QualityPrior};
 use super::shape::{Lifts, SHAPES};
 use crate::random::{accepts, normal, pick, Generator};
 
-/// The wrong, right and missing answers in one cell, indexed by `Response`.
+/// The wrong and the right answers in one cell.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Tally(pub [u32; 3]);
+pub(super) struct Tally(pub [u32; 2]);
 
 impl Tally {
     pub fn students(self) -> f64 {

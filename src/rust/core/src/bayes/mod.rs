@@ -19,13 +19,13 @@ use rayon::prelude::*;
 
 use self::chain::Chain;
 use self::students::{Listed, Skillwise, Students};
-use crate::arrangement::Arrangement;
+
 use crate::error::ensure;
 use crate::likelihood::ProfileSpace;
 use crate::model::Model;
+use crate::observations::Collapsed;
 use crate::random::stream;
-use crate::responses::Collapsed;
-use crate::{Hierarchy, Progress, QMatrix, Responses, Result};
+use crate::{Arrangement, Observations, Progress, Result, Test};
 
 /// One chain starts from additive items and one from nearly conjunctive items, so that their
 /// agreement means something. Their number is fixed, so the number of threads changes nothing.
@@ -74,20 +74,17 @@ fn logistic(logit: f64) -> f64 {
     1.0 / (1.0 + (-logit).exp())
 }
 
-/// `rows` may carry known labels after the items.
 pub fn calibrate(
-    rows: &Responses,
-    q: &QMatrix,
-    hierarchy: &Hierarchy,
+    test: &Test,
+    observations: &Observations,
     settings: Settings,
     progress: Progress,
 ) -> Result<Calibration> {
-    q.check_labelled_rows(rows)?;
-    q.check_hierarchy(hierarchy)?;
-    let arrangement = Arrangement::of_responses(q, rows);
-    let (data, back) = (arrangement.rows(rows).collapse(), arrangement.inverse());
-    let found =
-        sample(&data, &arrangement.q(q)?, &arrangement.hierarchy(hierarchy)?, settings, progress)?;
+    test.check(observations)?;
+    let arrangement = Arrangement::of_responses(test.q(), observations.responses());
+    let data = arrangement.observations(observations, progress)?.collapse(progress)?;
+    let found = sample(&arrangement.test(test)?, &data, settings, progress)?;
+    let back = arrangement.inverse();
     Ok(Calibration {
         model: found.model.arranged(&back)?,
         rate_interval: found.rate_interval.select(Axis(0), &back.skills),
@@ -96,49 +93,48 @@ pub fn calibrate(
 }
 
 fn sample(
+    test: &Test,
     data: &Collapsed,
-    q: &QMatrix,
-    hierarchy: &Hierarchy,
     settings: Settings,
     progress: Progress,
 ) -> Result<Calibration> {
     ensure(data.n_students() > 0 && settings.max_sweeps > 0, "there is nothing to calibrate on")?;
-    let space =
-        hierarchy.profiles(settings.max_listed).map(|profiles| ProfileSpace::new(q, profiles));
+    let profiles = test.hierarchy().profiles(settings.max_listed);
+    let space = profiles.map(|profiles| ProfileSpace::new(test, profiles.into())).transpose()?;
     let few = (data.n_students() > 2 * WARM_UP_STUDENTS).then(|| {
-        let students = data.sample(WARM_UP_STUDENTS, &mut stream(settings.seed, 0));
-        data.select(&students).collapse()
+        let students = data.sample(WARM_UP_STUDENTS, &mut stream(settings.seed, 0))?;
+        data.select(&students)?.collapse(progress)
     });
+    let few = few.transpose()?;
     let first = few.as_ref().unwrap_or(data);
-    let mut chains: Vec<Chain> = STARTING_POWERS
-        .into_iter()
-        .zip(1..)
-        .map(|(power, index)| {
-            let students: Box<dyn Students> = match &space {
-                Some(space) => Box::new(Listed::new(space, hierarchy, first)),
-                None => Box::new(Skillwise::new(q, hierarchy, first)),
-            };
-            Chain::new(q, students, first.n_students(), power, stream(settings.seed, index))
-        })
-        .collect();
+    let mut chains = Vec::new();
+    for (number, power) in STARTING_POWERS.into_iter().enumerate() {
+        let students: Box<dyn Students> = match &space {
+            Some(space) => Box::new(Listed::new(space, first, progress)?),
+            None => Box::new(Skillwise::new(test, first)),
+        };
+        let rng = stream(settings.seed, number as u64 + 1);
+        chains.push(Chain::new(number, test, students, first.n_students(), power, rng));
+    }
 
-    let n_draws = draws_per_chain(data.n_students(), q.n_cells());
+    let n_draws = draws_per_chain(data.n_students(), test.n_cells());
     let mut planned = MIN_SWEEPS;
     if few.is_some() {
         chains.par_iter_mut().try_for_each(|chain| {
-            chain.run(WARM_UP_SWEEPS, 1, progress.part(0.0)).map(|()| chain.enrol(data))
+            chain
+                .run(WARM_UP_SWEEPS, 1, progress.part(0.0))
+                .and_then(|()| chain.enrol(data, progress))
         })?;
         planned = (FIRST_ROUND_PROFILES / data.n_students()).clamp(40, 100);
     }
     let (sweeps, error) = run_until_settled(&mut chains, planned, n_draws, settings, progress)?;
 
     let draws = chains.iter().flat_map(|chain| chain.draws(n_draws)).collect();
-    let build = if space.is_some() { Model::listed } else { Model::one_factor };
     Ok(Calibration {
-        model: build(q.clone(), hierarchy.clone(), draws)?,
+        model: Model::new(test.clone(), draws)?,
         sweeps,
         error,
-        rate_interval: rate_interval(&chains, q.n_skills()),
+        rate_interval: rate_interval(&chains, test.n_skills()),
     })
 }
 

@@ -7,14 +7,12 @@ use rand::Rng;
 
 use super::item::Tally;
 use crate::random::{accepts, exponential, gamma, normal, Generator};
-use crate::SkillSet;
+use crate::{Gate, SkillSet};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Shape {
-    /// Every skill is needed: DINA.
-    All,
-    /// Any skill is enough: DINO.
-    Any,
+    /// DINA or DINO.
+    Gated(Gate),
     /// The skills have Dirichlet(`evenness`) weights, and the lift is a curve in the weight held.
     /// A `bend` of 0 is the additive model, about 2 the reduced RUM, and below 0 the first skills count most.
     Weighted { bend: f64, evenness: f64 },
@@ -24,8 +22,8 @@ pub(super) enum Shape {
 }
 
 pub(super) const SHAPES: [Shape; 10] = [
-    Shape::All,
-    Shape::Any,
+    Shape::Gated(Gate::AllSkills),
+    Shape::Gated(Gate::AnySkill),
     Shape::Weighted { bend: 0.0, evenness: 10.0 },
     Shape::Weighted { bend: 0.0, evenness: 1.5 },
     Shape::Weighted { bend: 2.0, evenness: 4.0 },
@@ -115,8 +113,11 @@ impl Lifts {
         self.shape = shape;
         self.latent.clear();
         match SHAPES[shape] {
-            Shape::All => self.values[1..top].fill(0.0),
-            Shape::Any => self.values[1..top].fill(1.0),
+            Shape::Gated(gate) => {
+                for (pattern, lift) in self.values.iter_mut().enumerate() {
+                    *lift = f64::from(gate.passes_pattern(pattern, top + 1));
+                }
+            }
             Shape::Weighted { bend, evenness } => {
                 self.latent.extend((0..top.count_ones()).map(|_| gamma(evenness, rng)));
                 self.apply_weights(bend);
@@ -241,7 +242,7 @@ mod tests {
     fn every_shape_is_monotone_when_drawn_and_when_moved() {
         let mut rng = stream(5, 0);
         let tallies: Vec<Tally> =
-            (0..16).map(|_| Tally([rng.random_range(0..9), rng.random_range(0..9), 0])).collect();
+            (0..16).map(|_| Tally([rng.random_range(0..9), rng.random_range(0..9)])).collect();
         let (mut lifts, mut nudged) = (Lifts::starting(4, 1), Lifts::starting(4, 1));
         for shape in (0..SHAPES.len()).cycle().take(300) {
             lifts.redraw(shape, &mut rng);

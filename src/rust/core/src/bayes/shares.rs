@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::factor::{Factor, LevelTallies};
-use crate::model::LEVELS;
+use crate::population::LEVELS;
 use crate::random::{accepts, gamma, normal, pick, Generator};
 use crate::{Hierarchy, SkillSet};
 
@@ -83,7 +83,7 @@ impl Shares {
     }
 
     fn apply_factor(&mut self) {
-        let mastery = self.factor.mastery();
+        let mastery = self.factor.table().0.concat();
         let tables = [mastery.iter().map(|p| 1.0 - p).collect(), mastery];
         for (by_level, &(profile, within_reach)) in self.by_level.iter_mut().zip(&self.profiles) {
             let mut product = [1.0; LEVELS];

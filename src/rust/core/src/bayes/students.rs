@@ -5,12 +5,13 @@ use rand::Rng;
 use super::factor::{Factor, LevelTallies};
 use super::item::Tally;
 use super::shares::Shares;
-use crate::likelihood::{Kernel, ProfileSpace};
+use crate::likelihood::{Kernel, LogPrior, ProfileSpace};
 use crate::model::walker::{Conditionals, Walker};
+use crate::observations::{Collapsed, ItemTallies};
+use crate::population::{self, Population};
 use crate::random::Generator;
-use crate::responses::Collapsed;
 use crate::simd::{vectorize, Simd, Vector, MAX_LANES};
-use crate::{Hierarchy, Progress, QMatrix, Response, Result, SkillSet};
+use crate::{Progress, Result, SkillSet, Test};
 
 /// What the items and the trace need to know of one draw of all students.
 pub(super) struct Assignment {
@@ -21,15 +22,15 @@ pub(super) struct Assignment {
 }
 
 impl Assignment {
-    fn new(q: &QMatrix) -> Self {
-        Self { tallies: vec![Tally::default(); q.n_cells()], masters: vec![0; q.n_skills()] }
+    fn new(test: &Test) -> Self {
+        Self { tallies: vec![Tally::default(); test.n_cells()], masters: vec![0; test.n_skills()] }
     }
 }
 
 /// The half of a sweep that depends on whether profiles are listed.
 pub(super) trait Students<'a>: Send {
     /// Replaces the students, and keeps what was learnt about the population.
-    fn enrol(&mut self, data: &'a Collapsed);
+    fn enrol(&mut self, data: &'a Collapsed, progress: Progress) -> Result<()>;
     /// Draws the profiles given each cell's probability of success, and then the population.
     fn draw(
         &mut self,
@@ -37,8 +38,8 @@ pub(super) trait Students<'a>: Send {
         rng: &mut Generator,
         progress: Progress,
     ) -> Result<Assignment>;
-    /// As `Draw::population`.
-    fn population(&self) -> Vec<f64>;
+
+    fn population(&self) -> Population;
 }
 
 /// Draws whole profiles from their exact conditional distribution.
@@ -50,39 +51,36 @@ pub(super) struct Listed<'a> {
 }
 
 impl<'a> Listed<'a> {
-    pub fn new(space: &'a ProfileSpace, hierarchy: &Hierarchy, data: &'a Collapsed) -> Self {
-        Self {
+    pub fn new(space: &'a ProfileSpace, data: &'a Collapsed, progress: Progress) -> Result<Self> {
+        Ok(Self {
             space,
             data,
-            kernel: Kernel::new(space, &data.rows),
-            shares: Shares::new(space.profiles(), hierarchy),
-        }
+            kernel: Kernel::new(space, data.rows.responses(), progress)?,
+            shares: Shares::new(space.profiles(), space.test().hierarchy()),
+        })
     }
 
-    /// Returns the students in each profile, and how many of them got each item right and skipped it.
+    /// Returns the students in each profile, and the tallies of their answers.
     #[inline(always)]
     fn draw_profiles<S: Simd>(
         &self,
         simd: S,
         rng: &mut Generator,
         progress: Progress,
-    ) -> Result<(Vec<u32>, Vec<[u32; 2]>)> {
-        let (n_profiles, n_items) = (self.space.n_profiles(), self.space.q().n_items());
-        let (mut counts, mut answers) = (vec![0; n_profiles], vec![[0; 2]; n_profiles * n_items]);
-        let mut line = self.kernel.new_line();
+    ) -> Result<(Vec<u32>, ItemTallies)> {
+        let (n_profiles, n_items) = (self.space.n_profiles(), self.space.test().n_items());
+        let (mut counts, mut answers) =
+            (vec![0; n_profiles], ItemTallies::new(n_profiles, n_items));
+        let (mut prior, mut line) = (LogPrior::flat(self.space), self.kernel.new_line());
+        prior.load(&self.shares.values);
         for (row, &count) in self.data.counts.iter().enumerate() {
             progress.check()?;
-            self.kernel.weights(simd, row, &mut line);
+            self.kernel.weights(simd, row, prior.given(self.data.rows.labels(row)), &mut line);
             let columns = Columns::new(simd, &line);
             for _ in 0..count {
                 let profile = columns.pick(rng).min(n_profiles - 1);
                 counts[profile] += 1;
-                for (sum, &answer) in
-                    answers[profile * n_items..][..n_items].iter_mut().zip(self.data.rows.row(row))
-                {
-                    sum[0] += u32::from(answer == Response::Right);
-                    sum[1] += u32::from(answer == Response::Missing);
-                }
+                answers.add(profile, self.data.rows.responses().row(row), 1);
             }
         }
         Ok((counts, answers))
@@ -143,8 +141,10 @@ fn locate<'w>(weights: impl Iterator<Item = &'w f32>, target: f32) -> usize {
 }
 
 impl<'a> Students<'a> for Listed<'a> {
-    fn enrol(&mut self, data: &'a Collapsed) {
-        (self.data, self.kernel) = (data, Kernel::new(self.space, &data.rows));
+    fn enrol(&mut self, data: &'a Collapsed, progress: Progress) -> Result<()> {
+        (self.data, self.kernel) =
+            (data, Kernel::new(self.space, data.rows.responses(), progress)?);
+        Ok(())
     }
 
     fn draw(
@@ -153,36 +153,37 @@ impl<'a> Students<'a> for Listed<'a> {
         rng: &mut Generator,
         progress: Progress,
     ) -> Result<Assignment> {
-        self.kernel.load_model(success, &self.shares.values);
+        self.kernel.load_success(success);
         let (counts, answers) = vectorize!(|simd| self.draw_profiles(simd, rng, progress))?;
         self.shares.update(&counts, rng);
 
-        let mut assignment = Assignment::new(self.space.q());
-        let profiles =
-            counts.iter().zip(answers.chunks_exact(self.space.q().n_items())).enumerate();
-        for (profile, (&count, answers)) in profiles.filter(|(_, (&count, _))| count > 0) {
+        let mut assignment = Assignment::new(self.space.test());
+        for (profile, &count) in counts.iter().enumerate().filter(|(_, &count)| count > 0) {
             self.space.profiles()[profile]
                 .iter()
                 .for_each(|skill| assignment.masters[skill] += count);
-            for (item, &[right, missing]) in answers.iter().enumerate() {
+            for (item, given) in answers.of_set(profile).enumerate() {
                 let Tally(tally) =
                     &mut assignment.tallies[self.space.cells(item)[profile] as usize];
-                tally[0] += count - right - missing;
-                tally[1] += right;
+                tally[0] += given.answered - given.right;
+                tally[1] += given.right;
             }
         }
         Ok(assignment)
     }
 
-    fn population(&self) -> Vec<f64> {
-        self.shares.values.clone()
+    fn population(&self) -> Population {
+        Population::Listed(population::Shares {
+            profiles: self.space.profiles().clone(),
+            values: self.shares.values.clone(),
+        })
     }
 }
 
 /// Draws one skill at a time under the one-factor model, and lists no profiles.
 pub(super) struct Skillwise<'a> {
-    q: &'a QMatrix,
-    hierarchy: &'a Hierarchy,
+    test: &'a Test,
+
     data: &'a Collapsed,
     /// Each student's last profile. Empty until the first draw.
     profiles: Vec<SkillSet>,
@@ -190,15 +191,16 @@ pub(super) struct Skillwise<'a> {
 }
 
 impl<'a> Skillwise<'a> {
-    pub fn new(q: &'a QMatrix, hierarchy: &'a Hierarchy, data: &'a Collapsed) -> Self {
-        Self { q, hierarchy, data, profiles: Vec::new(), factor: Factor::new(hierarchy) }
+    pub fn new(test: &'a Test, data: &'a Collapsed) -> Self {
+        Self { test, data, profiles: Vec::new(), factor: Factor::new(test.hierarchy()) }
     }
 }
 
 impl<'a> Students<'a> for Skillwise<'a> {
-    fn enrol(&mut self, data: &'a Collapsed) {
+    fn enrol(&mut self, data: &'a Collapsed, _: Progress) -> Result<()> {
         self.data = data;
         self.profiles.clear();
+        Ok(())
     }
 
     fn draw(
@@ -207,36 +209,36 @@ impl<'a> Students<'a> for Skillwise<'a> {
         rng: &mut Generator,
         progress: Progress,
     ) -> Result<Assignment> {
-        let conditionals = Conditionals::new(success, &self.factor.mastery());
-        let mut walker = Walker::new(self.q, self.hierarchy);
+        let conditionals = Conditionals::new(success, &self.factor.table());
+        let mut walker = Walker::new(self.test);
         let (mut assignment, mut levels) =
-            (Assignment::new(self.q), LevelTallies::new(self.q.n_skills()));
-        let rows = self.data.rows.rows().zip(&self.data.counts);
+            (Assignment::new(self.test), LevelTallies::new(self.test.n_skills()));
+        let rows = self.data.counts.iter().enumerate();
         for (student, row) in
             rows.flat_map(|(row, &count)| std::iter::repeat_n(row, count as usize)).enumerate()
         {
             progress.check()?;
+            walker.take_up(self.data.rows.responses().row(row), self.data.rows.labels(row));
             if let Some(&profile) = self.profiles.get(student) {
-                walker.place(row, profile);
+                walker.place(profile);
             } else {
-                walker.settle(row, &conditionals, rng);
+                walker.settle(&conditionals, rng);
                 self.profiles.push(walker.profile());
             }
             let level = walker.sweep(&conditionals, 1.0, rng);
             let profile = walker.profile();
             self.profiles[student] = profile;
-            levels.add(profile, self.hierarchy.within_reach(profile), level, 1);
+            levels.add(profile, self.test.hierarchy().within_reach(profile), level, 1);
             profile.iter().for_each(|skill| assignment.masters[skill] += 1);
             walker
                 .cells()
-                .zip(row)
-                .for_each(|(cell, &answer)| assignment.tallies[cell].0[answer as usize] += 1);
+                .for_each(|(cell, right)| assignment.tallies[cell].0[usize::from(right)] += 1);
         }
         self.factor.update(&levels, rng);
         Ok(assignment)
     }
 
-    fn population(&self) -> Vec<f64> {
-        self.factor.mastery()
+    fn population(&self) -> Population {
+        Population::OneFactor(self.factor.table())
     }
 }

@@ -9,14 +9,15 @@ use rand::Rng;
 use super::census::{prior_share, USUAL_VARIETY};
 use super::shape::{Lifts, SHAPES};
 use super::*;
-use crate::model::{Draw, LEVELS};
+use crate::model::Draw;
+use crate::population::LEVELS;
 use crate::random::{exponential, gamma, normal, pick, Generator};
-use crate::{Error, Monitor, Response, SkillSet};
+use crate::{Error, Monitor, Responses, SkillSet};
 
 const N_SKILLS: usize = 3;
 
 /// Each cell's probability of success, and the weight that the prior's constraints give the draw.
-fn prior_success(q: &QMatrix, rng: &mut Generator) -> (Vec<f64>, f64) {
+fn prior_success(test: &Test, rng: &mut Generator) -> (Vec<f64>, f64) {
     let [means, slopes] = quality::COEFFICIENT_PRIORS.map(|(centre, sd, tie)| {
         let (first, second) = (normal(rng), normal(rng));
         [centre + sd * first, centre + sd * (tie * first + (1.0 - tie * tie).sqrt() * second)]
@@ -33,7 +34,7 @@ fn prior_success(q: &QMatrix, rng: &mut Generator) -> (Vec<f64>, f64) {
     let variety = USUAL_VARIETY * normal(rng).exp();
     let mut urn: Vec<f64> = (0..SHAPES.len()).map(|shape| variety * prior_share(shape)).collect();
     let mut success = Vec::new();
-    for n_skills in q.needs().iter().map(|skills| skills.count()) {
+    for n_skills in test.needs().iter().map(|skills| skills.count()) {
         let first = normal(rng) / (a - b * b / d).sqrt();
         let residuals = [first, -b / d * first + normal(rng) / d.sqrt()];
         let size = (n_skills as f64 / 2.0).log2();
@@ -80,23 +81,22 @@ fn prior_shares(listed: bool, rng: &mut Generator) -> (Vec<f64>, f64) {
 }
 
 /// The posterior means of each student's mastery and of each cell's success.
-fn integrate(q: &QMatrix, responses: &Responses, listed: bool) -> (Array2<f64>, Vec<f64>) {
+fn integrate(test: &Test, responses: &Responses, listed: bool) -> (Array2<f64>, Vec<f64>) {
     let mut rng = stream(11, 0);
     let (mut mastery, mut success, mut evidence) =
-        (Array2::zeros((responses.n_students(), N_SKILLS)), vec![0.0; q.n_cells()], 0.0);
+        (Array2::zeros((responses.n_students(), N_SKILLS)), vec![0.0; test.n_cells()], 0.0);
     for _ in 0..300_000 {
         let ((cells, item_weight), (shares, share_weight)) =
-            (prior_success(q, &mut rng), prior_shares(listed, &mut rng));
+            (prior_success(test, &mut rng), prior_shares(listed, &mut rng));
         let (mut weight, mut posterior) =
             (item_weight * share_weight, Array2::<f64>::zeros(mastery.dim()));
         for (row, mut marginals) in responses.rows().zip(posterior.rows_mut()) {
             let mut likelihood = 1e-300;
             for (profile, share) in (0..).map(SkillSet).zip(&shares) {
-                let chance = |(item, &answer): (usize, &Response)| {
-                    [1.0 - cells[q.cell(item, profile)], cells[q.cell(item, profile)], 1.0]
-                        [answer as usize]
+                let chance = |(item, right): (usize, bool)| {
+                    (f64::from(!right) - cells[test.cell(item, profile)]).abs()
                 };
-                let joint = share * row.iter().enumerate().map(chance).product::<f64>();
+                let joint = share * row.answers().map(chance).product::<f64>();
                 profile.iter().for_each(|skill| marginals[skill] += joint);
                 likelihood += joint;
             }
@@ -111,10 +111,7 @@ fn integrate(q: &QMatrix, responses: &Responses, listed: bool) -> (Array2<f64>, 
 }
 
 fn matches_the_exact_posterior(listed: bool) {
-    let (q, hierarchy) = (
-        QMatrix::from_bits(&[0b001, 0b010, 0b100, 0b011, 0b111], N_SKILLS),
-        Hierarchy::flat(N_SKILLS),
-    );
+    let test = Test::from_bits(&[0b001, 0b010, 0b100, 0b011, 0b111], N_SKILLS);
     let codes = array![
         [1, 1, 1, 1, 1],
         [1, 0, 0, 1, 0],
@@ -123,8 +120,8 @@ fn matches_the_exact_posterior(listed: bool) {
         [0, 0, 0, 0, 0],
         [1, 9, 0, 1, 9]
     ];
-    let responses = Responses::from_codes(codes.view());
-    let (mastery, success) = integrate(&q, &responses, listed);
+    let responses = Observations::of(codes);
+    let (mastery, success) = integrate(&test, responses.responses(), listed);
 
     // A calibration keeps few draws, so several are pooled.
     let draws: Vec<Draw> = (0..40)
@@ -135,7 +132,7 @@ fn matches_the_exact_posterior(listed: bool) {
                 max_sweeps: 2000,
                 max_listed: if listed { 8 } else { 1 },
             };
-            calibrate(&responses, &q, &hierarchy, settings, Progress::unwatched())
+            calibrate(&test, &responses, settings, Progress::unwatched())
                 .unwrap()
                 .model
                 .draws()
@@ -147,7 +144,7 @@ fn matches_the_exact_posterior(listed: bool) {
         assert!((sampled - exact).abs() < 0.015, "cell {cell}: {sampled} against {exact}");
     }
     if listed {
-        let sampled = Model::listed(q, hierarchy, draws)
+        let sampled = Model::new(test, draws)
             .unwrap()
             .score(&responses, Progress::unwatched())
             .unwrap()
@@ -172,24 +169,21 @@ fn drawing_one_skill_at_a_time_matches_the_exact_posterior() {
 #[test]
 fn a_large_sample_recovers_its_model_and_its_mastery_rates() {
     let mut rng = stream(12, 0);
-    let q = QMatrix::from_bits(&[1, 2, 1, 2, 1, 2, 3, 3, 3], 2);
+    let test = Test::from_bits(&[1, 2, 1, 2, 1, 2, 3, 3, 3], 2);
     let mut success = [[0.15, 0.9]; 6].concat();
     for _ in 0..3 {
         success.extend([0.1, rng.random_range(0.1..0.8), rng.random_range(0.1..0.8), 0.85]);
     }
-    let truth = Draw { success, population: vec![0.4, 0.25, 0.05, 0.3] };
-    let (profiles, responses) = Model::listed(q.clone(), Hierarchy::flat(2), vec![truth.clone()])
-        .unwrap()
-        .simulate(50_000, &mut rng);
-    let found =
-        calibrate(&responses, &q, &Hierarchy::flat(2), Settings::default(), Progress::unwatched())
-            .unwrap();
+    let model = Model::listed(&test, &success, &[0.4, 0.25, 0.05, 0.3]).unwrap();
+    let (truth, (profiles, responses)) = (&model.draws()[0], model.students(50_000, &mut rng));
+    let found = calibrate(&test, &responses, Settings::default(), Progress::unwatched()).unwrap();
 
     let draw = found.model.draws().last().unwrap();
-    let estimates = draw.success.iter().chain(&draw.population);
+    assert_eq!((found.model.draws()[0].chain, draw.chain), (0, 1));
+    let estimates = draw.success.iter().chain(draw.population.values());
     assert!(
         estimates
-            .zip(truth.success.iter().chain(&truth.population))
+            .zip(truth.success.iter().chain(truth.population.values()))
             .all(|(a, b)| (a - b).abs() < 0.04),
         "{draw:?}"
     );
@@ -210,15 +204,13 @@ fn the_draws_of_the_largest_test_stay_under_a_gigabyte() {
 
 #[test]
 fn cancelling_stops_a_draw_of_the_students() {
-    let (q, hierarchy) = (QMatrix::from_bits(&[1], 1), Hierarchy::flat(1));
-    let data = Responses::from_codes(array![[1], [0]].view()).collapse();
-    let (space, monitor) =
-        (ProfileSpace::new(&q, vec![SkillSet(0), SkillSet(1)]), Monitor::default());
-    monitor.cancel();
+    let (test, data) = (Test::from_bits(&[1], 1), Observations::of(array![[1], [0]]).collapsed());
+    let (space, monitor) = (ProfileSpace::of(&test).unwrap(), Monitor::default());
     let samplers: [Box<dyn Students>; 2] = [
-        Box::new(Listed::new(&space, &hierarchy, &data)),
-        Box::new(Skillwise::new(&q, &hierarchy, &data)),
+        Box::new(Listed::new(&space, &data, monitor.progress()).unwrap()),
+        Box::new(Skillwise::new(&test, &data)),
     ];
+    monitor.cancel();
     for mut students in samplers {
         let outcome = students.draw(&[0.2, 0.8], &mut stream(1, 0), monitor.progress());
         assert_eq!(outcome.err(), Some(Error::Cancelled));
@@ -228,20 +220,19 @@ fn cancelling_stops_a_draw_of_the_students() {
 #[test]
 fn an_item_of_seven_skills_is_recovered_from_a_large_sample_without_listing() {
     let needs: Vec<u64> = (0..21).map(|item| 1 << (item % 7)).chain([127]).collect();
-    let (q, hierarchy) = (QMatrix::from_bits(&needs, 7), Hierarchy::flat(7));
+    let test = Test::from_bits(&needs, 7);
     let additive = (0..128u32).map(|pattern| 0.1 + 0.8 * f64::from(pattern.count_ones()) / 7.0);
-    let success = [0.1, 0.9].repeat(21).into_iter().chain(additive).collect();
-    let truth = Draw { success, population: vec![0.5; 7 * LEVELS] };
-    let model = Model::one_factor(q.clone(), hierarchy.clone(), vec![truth.clone()]).unwrap();
-    let (_, responses) = model.simulate(2 * WARM_UP_STUDENTS + 1, &mut stream(13, 0));
+    let success: Vec<f64> = [0.1, 0.9].repeat(21).into_iter().chain(additive).collect();
+    let model = Model::one_factor(&test, &success, &[0.5; 7 * LEVELS]).unwrap();
+    let (_, responses) = model.students(2 * WARM_UP_STUDENTS + 1, &mut stream(13, 0));
     let settings = Settings { max_listed: 1, max_sweeps: 100, ..Settings::default() };
-    let found = calibrate(&responses, &q, &hierarchy, settings, Progress::unwatched()).unwrap();
+    let found = calibrate(&test, &responses, settings, Progress::unwatched()).unwrap();
 
     let draws = found.model.draws();
     let error = |cell: usize| {
         let total: f64 = draws.iter().map(|draw| draw.success[cell]).sum();
-        (total / draws.len() as f64 - truth.success[cell]).abs()
+        (total / draws.len() as f64 - success[cell]).abs()
     };
-    let mean_error = q.cells(21).map(error).sum::<f64>() / 128.0;
+    let mean_error = test.cells(21).map(error).sum::<f64>() / 128.0;
     assert!(mean_error < 0.04, "{mean_error}");
 }

@@ -4,29 +4,22 @@ use ndarray::linalg::general_mat_mul;
 use ndarray::{Array1, Array2, Axis};
 
 use super::items::correlation;
-use crate::model::{Draw, Model};
-use crate::random::stream;
-use crate::{Progress, Response, Responses, Result, SkillSet};
+use crate::model::Model;
+use crate::{memory, Observations, Progress, Responses, Result};
 
-/// Profiles drawn where they cannot be listed. Implied correlations are then within about 0.003.
-const SAMPLED_PROFILES: usize = 1 << 15;
 const PROFILES_PER_BLOCK: usize = 512;
 
-/// The standardised root mean square residual.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Srmsr {
-    /// `None` if no pair of items has a correlation.
-    pub value: Option<f64>,
-    /// The pairs of items that do.
-    pub n_pairs: usize,
-}
-
-/// Compares each pair of items on the students who answered both, at the model's mean parameters.
-pub fn srmsr(model: &Model, responses: &Responses, progress: Progress) -> Result<Srmsr> {
-    let n_items = responses.n_items();
-    model.q().check_rows(responses)?;
+/// The standardised root mean square residual, or `None` if no pair of items has a correlation.
+/// It compares each pair on the students who answered both, at the model's mean parameters.
+pub fn srmsr(
+    model: &Model,
+    observations: &Observations,
+    progress: Progress,
+) -> Result<Option<f64>> {
+    let n_items = model.test().n_items();
+    model.test().check(observations)?;
     let implied = ImpliedMoments::new(model, progress.part(0.5))?;
-    let columns = BitColumn::of_items(responses);
+    let columns = BitColumn::of_items(observations.responses(), progress)?;
     let (mut squares, mut n_pairs) = (0.0, 0);
     for (first, column) in columns.iter().enumerate() {
         for (second, other) in columns[..first].iter().enumerate() {
@@ -39,7 +32,7 @@ pub fn srmsr(model: &Model, responses: &Responses, progress: Progress) -> Result
         }
         progress.advance(first as f64 / (n_items * n_items) as f64)?;
     }
-    Ok(Srmsr { value: (n_pairs > 0).then(|| (squares / n_pairs as f64).sqrt()), n_pairs })
+    Ok((n_pairs > 0).then(|| (squares / f64::from(n_pairs)).sqrt()))
 }
 
 fn binary_correlation(first: f64, second: f64, both: f64) -> Option<f64> {
@@ -47,24 +40,26 @@ fn binary_correlation(first: f64, second: f64, both: f64) -> Option<f64> {
 }
 
 /// An item's responses, 64 students to a word.
-#[derive(Clone)]
 struct BitColumn {
     answered: Vec<u64>,
     right: Vec<u64>,
 }
 
 impl BitColumn {
-    fn of_items(responses: &Responses) -> Vec<Self> {
-        let zeros = vec![0; responses.n_students().div_ceil(64)];
-        let mut columns = vec![Self { answered: zeros.clone(), right: zeros }; responses.n_items()];
+    fn of_items(responses: &Responses, progress: Progress) -> Result<Vec<Self>> {
+        let zeros = || memory::zeros(responses.n_students().div_ceil(64));
+        let columns =
+            (0..responses.n_items()).map(|_| Ok(Self { answered: zeros()?, right: zeros()? }));
+        let mut columns = columns.collect::<Result<Vec<_>>>()?;
         for (student, row) in responses.rows().enumerate() {
+            progress.check()?;
             let (word, bit) = (student / 64, student % 64);
-            for (column, &response) in columns.iter_mut().zip(row) {
-                column.answered[word] |= u64::from(response != Response::Missing) << bit;
-                column.right[word] |= u64::from(response == Response::Right) << bit;
+            for (item, right) in row.answers() {
+                columns[item].answered[word] |= 1 << bit;
+                columns[item].right[word] |= u64::from(right) << bit;
             }
         }
-        columns
+        Ok(columns)
     }
 
     fn correlation(&self, other: &Self) -> Option<f64> {
@@ -88,13 +83,13 @@ struct ImpliedMoments {
 
 impl ImpliedMoments {
     fn new(model: &Model, progress: Progress) -> Result<Self> {
-        let (q, mean) = (model.q(), mean_draw(model.draws()));
-        let population = population(model, &mean)?;
-        let mut single = Array1::zeros(q.n_items());
-        let mut joint = Array2::zeros((q.n_items(), q.n_items()));
+        let (test, mean) = (model.test(), model.mean_draw());
+        let population = mean.population.weighted_profiles(test.hierarchy())?;
+        let mut single = Array1::zeros(test.n_items());
+        let mut joint = Array2::zeros((test.n_items(), test.n_items()));
         for block in population.chunks(PROFILES_PER_BLOCK) {
-            let success = Array2::from_shape_fn((block.len(), q.n_items()), |(row, item)| {
-                mean.success[q.cell(item, block[row].0)]
+            let success = Array2::from_shape_fn((block.len(), test.n_items()), |(row, item)| {
+                mean.success[test.cell(item, block[row].0)]
             });
             let weighted = &success * &Array2::from_shape_fn((block.len(), 1), |(i, _)| block[i].1);
             single += &weighted.sum_axis(Axis(0));
@@ -109,42 +104,21 @@ impl ImpliedMoments {
     }
 }
 
-fn mean_draw(draws: &[Draw]) -> Draw {
-    let mean = |part: fn(&Draw) -> &[f64]| {
-        let total = |index: usize| draws.iter().map(|draw| part(draw)[index]).sum::<f64>();
-        (0..part(&draws[0]).len()).map(|index| total(index) / draws.len() as f64).collect()
-    };
-    Draw { success: mean(|draw| &draw.success), population: mean(|draw| &draw.population) }
-}
-
-/// Profiles with their shares.
-fn population(model: &Model, mean: &Draw) -> Result<Vec<(SkillSet, f64)>> {
-    if let Some(space) = model.space() {
-        return Ok(space.profiles().iter().copied().zip(mean.population.iter().copied()).collect());
-    }
-    let at_mean =
-        Model::one_factor(model.q().clone(), model.hierarchy().clone(), vec![mean.clone()])?;
-    let (profiles, _) = at_mean.simulate(SAMPLED_PROFILES, &mut stream(0, 0));
-    Ok(profiles.into_iter().map(|profile| (profile, 1.0 / SAMPLED_PROFILES as f64)).collect())
-}
-
 #[cfg(test)]
 mod tests {
     use ndarray::array;
 
     use super::*;
-    use crate::model::LEVELS;
-    use crate::{Hierarchy, QMatrix};
+    use crate::population::LEVELS;
+    use crate::random::stream;
+    use crate::Test;
 
     #[test]
     fn a_small_case_matches_the_hand_calculation() {
-        let draw = Draw { success: [0.2, 0.8].repeat(3), population: vec![0.5, 0.5] };
         let model =
-            Model::listed(QMatrix::from_bits(&[1; 3], 1), Hierarchy::flat(1), vec![draw]).unwrap();
+            Model::listed(&Test::from_bits(&[1; 3], 1), &[0.2, 0.8].repeat(3), &[0.5; 2]).unwrap();
         let codes = array![[1, 1, 1], [0, 0, 1], [9, 1, 1], [0, 9, 1]];
-        let fit = srmsr(&model, &Responses::from_codes(codes.view()), Progress::unwatched());
-        let Srmsr { value, n_pairs } = fit.unwrap();
-        assert_eq!(n_pairs, 1);
+        let value = srmsr(&model, &Observations::of(codes), Progress::unwatched()).unwrap();
         assert!((value.unwrap() - (1.0 - 0.09 / 0.25)).abs() < 1e-12);
     }
 
@@ -154,12 +128,12 @@ mod tests {
             let needs: Vec<u64> = (0..64).map(|skill| 1 << skill).collect();
             let levels = (0..LEVELS).map(|level| 0.5 + spread * (level as f64 / 15.0 - 0.5));
             let population = levels.collect::<Vec<_>>().repeat(64);
-            let draws = vec![Draw { success: [0.1, 0.9].repeat(64), population }];
-            Model::one_factor(QMatrix::from_bits(&needs, 64), Hierarchy::flat(64), draws).unwrap()
+            Model::one_factor(&Test::from_bits(&needs, 64), &[0.1, 0.9].repeat(64), &population)
+                .unwrap()
         };
-        let (_, responses) = model(0.9).simulate(20_000, &mut stream(7, 0));
+        let (_, responses) = model(0.9).students(20_000, &mut stream(7, 0));
         let distance = |spread| srmsr(&model(spread), &responses, Progress::unwatched()).unwrap();
-        assert!(distance(0.9).value.unwrap() < 0.012);
-        assert!(distance(0.0).value.unwrap() > 0.15);
+        assert!(distance(0.9).unwrap() < 0.012);
+        assert!(distance(0.0).unwrap() > 0.15);
     }
 }

@@ -3,24 +3,11 @@
 use ndarray::Array2;
 
 use crate::error::ensure;
-use crate::{Progress, QMatrix, Response, Responses, Result, SkillSet};
+use crate::observations::{Row, Tally};
+use crate::{Observations, Progress, Responses, Result, SkillSet, Test};
 
 /// Students between two looks at whether to stop.
 const STRIDE: usize = 1 << 14;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub answered: u32,
-    pub right: u32,
-}
-
-impl Tally {
-    #[inline]
-    fn add(&mut self, response: Response) {
-        self.answered += u32::from(response != Response::Missing);
-        self.right += u32::from(response == Response::Right);
-    }
-}
 
 #[derive(Debug, Clone)]
 pub struct ItemStatistics {
@@ -34,19 +21,12 @@ impl ItemStatistics {
     /// answered, so that an easy booklet does not pass for ability. With complete data it
     /// correlates exactly as the total of the other items does.
     pub fn new(responses: &Responses, progress: Progress) -> Result<Self> {
-        let mut tallies = vec![Tally::default(); responses.n_items()];
-        for row in responses.rows() {
-            tallies.iter_mut().zip(row).for_each(|(tally, &response)| tally.add(response));
-        }
-        let leads: Vec<[f64; 3]> = tallies
-            .iter()
-            .map(|tally| f64::from(tally.right) / f64::from(tally.answered.max(1)))
-            .map(|rate| [-rate, 1.0 - rate, 0.0])
-            .collect();
+        let tallies = responses.tally(|_| 1);
+        let rates: Vec<f64> = tallies.iter().map(|tally| tally.rate().unwrap_or(0.0)).collect();
 
         let mut moments = vec![Moments::default(); responses.n_items()];
         for (student, row) in responses.rows().enumerate() {
-            add_student(row, &leads, &mut moments);
+            add_student(row, &rates, &mut moments);
             if student % STRIDE == 0 {
                 progress.advance(STRIDE as f64 / responses.n_students() as f64)?;
             }
@@ -55,17 +35,15 @@ impl ItemStatistics {
     }
 }
 
-fn add_student(row: &[Response], leads: &[[f64; 3]], moments: &mut [Moments]) {
-    let answered = row.iter().filter(|&&response| response != Response::Missing).count();
+fn add_student(row: Row, rates: &[f64], moments: &mut [Moments]) {
+    let answered = row.n_answers();
     if answered < 2 {
         return;
     }
-    let own = || row.iter().zip(leads).map(|(&response, lead)| lead[response as usize]);
-    let (total, per_other) = (own().sum::<f64>(), 1.0 / (answered - 1) as f64);
-    for ((moments, lead), &response) in moments.iter_mut().zip(own()).zip(row) {
-        if response != Response::Missing {
-            moments.add(f64::from(response as u8), (total - lead) * per_other);
-        }
+    let lead = |(item, right): (usize, bool)| f64::from(right) - rates[item];
+    let (total, per_other) = (row.answers().map(lead).sum::<f64>(), 1.0 / (answered - 1) as f64);
+    for (item, right) in row.answers() {
+        moments[item].add(f64::from(right), (total - lead((item, right))) * per_other);
     }
 }
 
@@ -103,19 +81,19 @@ pub(super) fn correlation(covariance: f64, variance_x: f64, variance_y: f64) -> 
 
 /// Items by the number of the item's skills that a student's class holds, from none upwards.
 pub fn success_by_skills_held(
-    responses: &Responses,
-    q: &QMatrix,
+    test: &Test,
+    observations: &Observations,
     classes: &[SkillSet],
+    progress: Progress,
 ) -> Result<Array2<Tally>> {
-    ensure(
-        responses.n_items() == q.n_items() && responses.n_students() == classes.len(),
-        "the responses do not match the Q-matrix and the classes",
-    )?;
-    let most = q.needs().iter().map(|needs| needs.count()).max().unwrap_or(0);
-    let mut tallies = Array2::<Tally>::default((q.n_items(), most + 1));
-    for (row, class) in responses.rows().zip(classes) {
-        for (item, (&response, needs)) in row.iter().zip(q.needs()).enumerate() {
-            tallies[[item, SkillSet(class.0 & needs.0).count()]].add(response);
+    test.check(observations)?;
+    ensure(observations.n_students() == classes.len(), "each student needs a class")?;
+    let most = test.needs().iter().map(|needs| needs.count()).max().unwrap_or(0);
+    let mut tallies = Array2::<Tally>::default((test.n_items(), most + 1));
+    for (row, class) in observations.responses().rows().zip(classes) {
+        progress.check()?;
+        for (item, right) in row.answers() {
+            tallies[[item, SkillSet(class.0 & test.needs()[item].0).count()]].add(right, 1);
         }
     }
     Ok(tallies)
@@ -130,7 +108,7 @@ mod tests {
     #[test]
     fn rest_correlations_are_those_with_the_other_items_total() {
         let codes = array![[1, 1, 1, 9], [1, 0, 1, 9], [0, 0, 1, 9], [0, 0, 1, 9], [9, 9, 9, 9]];
-        let responses = Responses::from_codes(codes.view());
+        let responses = Responses::of(codes);
         let statistics = ItemStatistics::new(&responses, Progress::unwatched()).unwrap();
         assert_eq!(statistics.tallies[1], Tally { answered: 4, right: 1 });
         assert!((statistics.rest_correlations[0].unwrap() - 3f64.sqrt().recip()).abs() < 1e-12);
@@ -139,10 +117,15 @@ mod tests {
 
     #[test]
     fn answers_are_tallied_by_skills_held() {
-        let responses = Responses::from_codes(array![[1], [0], [9], [1]].view());
+        let responses = Observations::of(array![[1], [0], [9], [1]]);
         let classes = [0b111, 0b001, 0b000, 0b110].map(SkillSet);
-        let tallies =
-            success_by_skills_held(&responses, &QMatrix::from_bits(&[0b101], 3), &classes).unwrap();
+        let tallies = success_by_skills_held(
+            &Test::from_bits(&[0b101], 3),
+            &responses,
+            &classes,
+            Progress::unwatched(),
+        )
+        .unwrap();
         let counts = tallies.map(|tally| (tally.answered, tally.right));
         assert_eq!(counts, array![[(0, 0), (2, 1), (1, 1)]]);
     }

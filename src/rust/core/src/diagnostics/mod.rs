@@ -6,8 +6,8 @@ mod items;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-pub use correlations::{srmsr, Srmsr};
-pub use items::{success_by_skills_held, ItemStatistics, Tally};
+pub use correlations::srmsr;
+pub use items::{success_by_skills_held, ItemStatistics};
 
 use crate::SkillSet;
 

@@ -4,13 +4,15 @@
 //! probabilities are linear in them. A primal-dual interior-point method solves that
 //! in a dozen Newton steps, also when the best point lies on a bound, as it often does.
 
-use super::items::MARGIN;
 use crate::SkillSet;
+
+/// Success probabilities stay this far from 0 and 1, as in the GDINA package.
+pub(super) const MARGIN: f64 = 1e-4;
 
 const MAX_STEPS: usize = 60;
 /// The log-likelihood per answer that may be left ungained.
-const GAP: f64 = 1e-13;
-/// Each step aims at this fraction of the present gap.
+const SHORTFALL: f64 = 1e-13;
+/// Each step aims at this fraction of the present shortfall.
 const CENTRING: f64 = 0.05;
 /// A step covers at most this much of the way to a bound.
 const REACH: f64 = 0.99;
@@ -79,11 +81,11 @@ fn sum(effects: &[f64], terms: SkillSet) -> f64 {
 
 /// Takes one Newton step, and says whether another is needed.
 fn improve(cells: &mut [Cell], effects: &mut [f64]) -> bool {
-    let gap_of = |cell: &Cell| {
+    let shortfall_of = |cell: &Cell| {
         cell.slacks()[0] * cell.multipliers[0] + cell.slacks()[1] * cell.multipliers[1]
     };
-    let gap: f64 = cells.iter().map(gap_of).sum();
-    let target = (CENTRING * gap).max(GAP / 2.0) / (2 * cells.len()) as f64;
+    let shortfall: f64 = cells.iter().map(shortfall_of).sum();
+    let target = (CENTRING * shortfall).max(SHORTFALL / 2.0) / (2 * cells.len()) as f64;
     let direction = newton_direction(cells, effects.len(), target);
 
     let (mut length, mut largest_change) = (1.0f64, 0.0f64);
@@ -104,7 +106,7 @@ fn improve(cells: &mut [Cell], effects: &mut [f64]) -> bool {
         cell.success += length * change;
     }
     effects.iter_mut().zip(direction).for_each(|(effect, change)| *effect += length * change);
-    gap > GAP || largest_change > 1e-8
+    shortfall > SHORTFALL || largest_change > 1e-8
 }
 
 fn newton_direction(cells: &[Cell], n_effects: usize, target: f64) -> Vec<f64> {

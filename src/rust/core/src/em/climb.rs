@@ -1,9 +1,9 @@
 //! EM from one starting point, accelerated by squared extrapolation (Varadhan and Roland, 2008).
 
-use super::items::MARGIN;
-use super::Problem;
+use super::additive::MARGIN;
+use super::problem::{Parameters, Problem};
 use crate::likelihood::Expectation;
-use crate::model::Draw;
+use crate::Result;
 
 /// A leap empties a shrinking profile that is left with fewer students than this.
 /// Empty profiles cost the E-step nothing, and with many skills most end up empty.
@@ -21,11 +21,11 @@ const LEAP_FACTOR: f64 = 2.0;
 /// Parameters, with their likelihood and the parameters to which one EM step leads.
 #[derive(Debug, Clone)]
 pub(super) struct Point {
-    pub at: Draw,
+    pub at: Parameters,
     pub log_likelihood: f64,
     /// The expected wrong and right answers in each cell.
     pub answers: Vec<[f64; 2]>,
-    next: Draw,
+    next: Parameters,
 }
 
 #[derive(Debug, Clone)]
@@ -39,16 +39,16 @@ pub(super) struct Climb {
 }
 
 impl Problem {
-    fn em_step(&self, expectation: &mut Expectation, at: Draw) -> Point {
-        let counts = expectation.counts(&at.success, &at.population);
-        let (q, mut success) = (self.space.q(), at.success.clone());
-        for cells in (0..q.n_items()).map(|item| q.cells(item)) {
+    fn em_step(&self, expectation: &mut Expectation, at: Parameters) -> Result<Point> {
+        let counts = expectation.counts(&at.success, &at.shares)?;
+        let (test, mut success) = (self.space.test(), at.success.clone());
+        for cells in (0..test.n_items()).map(|item| test.cells(item)) {
             let (answers, reachable) =
                 (&counts.answers[cells.clone()], &self.reachable[cells.clone()]);
             self.model.maximise(answers, reachable, &mut success[cells]);
         }
-        let next = Draw { success, population: as_shares(counts.profiles) };
-        Point { at, log_likelihood: counts.log_likelihood, answers: counts.answers, next }
+        let next = Parameters { success, shares: as_shares(counts.profiles) };
+        Ok(Point { at, log_likelihood: counts.log_likelihood, answers: counts.answers, next })
     }
 }
 
@@ -56,13 +56,17 @@ impl Climb {
     /// The most E-steps that [`Self::refill`] takes.
     pub const REFILL_STEPS: usize = 3;
 
-    pub fn new(problem: &Problem, expectation: &mut Expectation, start: Draw) -> Self {
-        Self {
-            point: problem.em_step(expectation, start),
+    pub fn new(
+        problem: &Problem,
+        expectation: &mut Expectation,
+        start: Parameters,
+    ) -> Result<Self> {
+        Ok(Self {
+            point: problem.em_step(expectation, start)?,
             iterations: 1,
             longest_leap: 1.0,
             fewest_students: FEWEST_STUDENTS,
-        }
+        })
     }
 
     /// The most that an EM step would move any parameter.
@@ -77,48 +81,45 @@ impl Climb {
         problem: &Problem,
         expectation: &mut Expectation,
         max_iterations: usize,
-    ) {
-        let stepped = problem.em_step(expectation, self.point.next.clone());
+    ) -> Result<()> {
+        let stepped = problem.em_step(expectation, self.point.next.clone())?;
         let origin = std::mem::replace(&mut self.point, stepped).at;
         self.iterations += 1;
         if self.iterations + 2 > max_iterations {
-            return;
+            return Ok(());
         }
         let path = [&origin, &self.point.at, &self.point.next];
         let length = leap_length(path).clamp(1.0, self.longest_leap);
         let target = leap(path, length, self.fewest_students / expectation.n_students());
-        if !self.try_moving_to(problem, expectation, target) {
+        if !self.try_moving_to(problem, expectation, target)? {
             self.fewest_students /= LEAP_FACTOR;
             self.longest_leap = (length / LEAP_FACTOR).max(1.0);
         } else if length == self.longest_leap {
             self.longest_leap *= LEAP_FACTOR;
         }
+        Ok(())
     }
 
     /// Gives students back to the empty profiles that would grow, and says whether that helped.
-    pub fn refill(&mut self, problem: &Problem, expectation: &mut Expectation) -> bool {
+    pub fn refill(&mut self, problem: &Problem, expectation: &mut Expectation) -> Result<bool> {
         let mut target = self.point.at.clone();
-        if !target.population.contains(&0.0) {
-            return false;
+        if !target.shares.contains(&0.0) {
+            return Ok(false);
         }
-        let probe: Vec<f64> =
-            target.population.iter().map(|share| share.max(PROBE_SHARE)).collect();
+        let probe: Vec<f64> = target.shares.iter().map(|share| share.max(PROBE_SHARE)).collect();
         let (students, n) =
-            (expectation.counts(&target.success, &probe).profiles, expectation.n_students());
+            (expectation.counts(&target.success, &probe)?.profiles, expectation.n_students());
         self.iterations += 1;
         let growth = |profile: usize| students[profile] / (n * PROBE_SHARE);
         let returning: Vec<usize> = (0..probe.len())
-            .filter(|&profile| {
-                target.population[profile] == 0.0 && growth(profile) > RETURNING_GROWTH
-            })
+            .filter(|&profile| target.shares[profile] == 0.0 && growth(profile) > RETURNING_GROWTH)
             .collect();
         for &profile in &returning {
             // The best share if all of the growth came from one student, split among the newcomers.
-            target.population[profile] =
-                (1.0 - 1.0 / growth(profile)) / (n * returning.len() as f64);
+            target.shares[profile] = (1.0 - 1.0 / growth(profile)) / (n * returning.len() as f64);
         }
-        target.population = as_shares(target.population);
-        !returning.is_empty() && self.try_moving_to(problem, expectation, target)
+        target.shares = as_shares(target.shares);
+        Ok(!returning.is_empty() && self.try_moving_to(problem, expectation, target)?)
     }
 
     /// Moves to one EM step past `target`, unless that lowers the likelihood. The step brings
@@ -127,21 +128,21 @@ impl Climb {
         &mut self,
         problem: &Problem,
         expectation: &mut Expectation,
-        target: Draw,
-    ) -> bool {
-        let landing = problem.em_step(expectation, target).next;
-        let landed = problem.em_step(expectation, landing);
+        target: Parameters,
+    ) -> Result<bool> {
+        let landing = problem.em_step(expectation, target)?.next;
+        let landed = problem.em_step(expectation, landing)?;
         self.iterations += 2;
         let is_higher = landed.log_likelihood >= self.point.log_likelihood;
         if is_higher {
             self.point = landed;
         }
-        is_higher
+        Ok(is_higher)
     }
 }
 
-fn values(draw: &Draw) -> impl Iterator<Item = f64> + '_ {
-    draw.success.iter().chain(&draw.population).copied()
+fn values(parameters: &Parameters) -> impl Iterator<Item = f64> + '_ {
+    parameters.success.iter().chain(&parameters.shares).copied()
 }
 
 fn as_shares(mut weights: Vec<f64>) -> Vec<f64> {
@@ -151,7 +152,7 @@ fn as_shares(mut weights: Vec<f64>) -> Vec<f64> {
 }
 
 /// The size of the first step over the size of the change from it to the second.
-fn leap_length([first, second, third]: [&Draw; 3]) -> f64 {
+fn leap_length([first, second, third]: [&Parameters; 3]) -> f64 {
     let (mut step, mut bend) = (0.0, f64::MIN_POSITIVE);
     for ((a, b), c) in values(first).zip(values(second)).zip(values(third)) {
         step += (b - a).powi(2);
@@ -161,7 +162,7 @@ fn leap_length([first, second, third]: [&Draw; 3]) -> f64 {
 }
 
 /// Follows the parabola of two EM steps. A `length` of 1 ends where they did.
-fn leap(path: [&Draw; 3], length: f64, smallest_share: f64) -> Draw {
+fn leap(path: [&Parameters; 3], length: f64, smallest_share: f64) -> Parameters {
     let extend = |[first, second, third]: [&Vec<f64>; 3], margin: f64| {
         let triples = first.iter().zip(second).zip(third);
         let far = triples.map(|((a, b), c)| {
@@ -171,13 +172,16 @@ fn leap(path: [&Draw; 3], length: f64, smallest_share: f64) -> Draw {
         });
         far.collect()
     };
-    let mut shares: Vec<f64> = extend(path.map(|draw| &draw.population), 0.0);
-    for (share, &before) in shares.iter_mut().zip(&path[1].population) {
+    let mut shares: Vec<f64> = extend(path.map(|parameters| &parameters.shares), 0.0);
+    for (share, &before) in shares.iter_mut().zip(&path[1].shares) {
         if *share < smallest_share.min(before) || before == 0.0 {
             *share = 0.0;
         }
     }
-    Draw { success: extend(path.map(|draw| &draw.success), MARGIN), population: as_shares(shares) }
+    Parameters {
+        success: extend(path.map(|parameters| &parameters.success), MARGIN),
+        shares: as_shares(shares),
+    }
 }
 
 #[cfg(test)]
@@ -186,24 +190,25 @@ mod tests {
     use super::*;
     use crate::likelihood::Sample;
     use crate::random::stream;
+    use crate::Progress;
 
     #[test]
     fn no_step_leap_or_refill_lowers_the_likelihood() {
-        for (case, (q, hierarchy, data)) in cases(12).enumerate() {
+        for (case, (test, data)) in cases(12).enumerate() {
             for model in MODELS {
-                let problem = Problem::new(model, &q, &hierarchy).unwrap();
-                let sample = Sample::new(&problem.space, &data);
-                let mut expectation = Expectation::new(&sample);
+                let problem = Problem::new(model, &test).unwrap();
+                let sample = Sample::new(&problem.space, &data, Progress::unwatched()).unwrap();
+                let mut expectation = Expectation::new(&sample, Progress::unwatched());
                 let start = problem.start(model, Some(stream(case as u64, 1)));
-                let mut climb = Climb::new(&problem, &mut expectation, start);
+                let mut climb = Climb::new(&problem, &mut expectation, start).unwrap();
                 let first = climb.point.log_likelihood;
                 for round in 0..40 {
                     let before = climb.point.log_likelihood;
                     match round % 8 {
                         // With no room for a leap, this is a plain EM step.
-                        0..4 => climb.advance(&problem, &mut expectation, 0),
-                        4..7 => climb.advance(&problem, &mut expectation, usize::MAX),
-                        _ => _ = climb.refill(&problem, &mut expectation),
+                        0..4 => climb.advance(&problem, &mut expectation, 0).unwrap(),
+                        4..7 => climb.advance(&problem, &mut expectation, usize::MAX).unwrap(),
+                        _ => _ = climb.refill(&problem, &mut expectation).unwrap(),
                     }
                     let gain = climb.point.log_likelihood - before;
                     assert!(gain > -1e-8, "{model:?} lost {gain} in case {case}");
@@ -215,17 +220,17 @@ mod tests {
 
     #[test]
     fn a_profile_emptied_by_mistake_comes_back() {
-        let (q, hierarchy, data) = cases(1).next().unwrap();
-        let problem = Problem::new(MODELS[0], &q, &hierarchy).unwrap();
-        let sample = Sample::new(&problem.space, &data);
-        let mut expectation = Expectation::new(&sample);
+        let (test, data) = cases(1).next().unwrap();
+        let problem = Problem::new(MODELS[0], &test).unwrap();
+        let sample = Sample::new(&problem.space, &data, Progress::unwatched()).unwrap();
+        let mut expectation = Expectation::new(&sample, Progress::unwatched());
         let mut start = problem.start(MODELS[0], None);
-        start.population[0] = 0.0;
-        start.population = as_shares(start.population);
-        let mut climb = Climb::new(&problem, &mut expectation, start);
-        climb.advance(&problem, &mut expectation, usize::MAX);
-        assert_eq!(climb.point.at.population[0], 0.0);
-        assert!(climb.refill(&problem, &mut expectation));
-        assert!(climb.point.at.population[0] > 0.0);
+        start.shares[0] = 0.0;
+        start.shares = as_shares(start.shares);
+        let mut climb = Climb::new(&problem, &mut expectation, start).unwrap();
+        climb.advance(&problem, &mut expectation, usize::MAX).unwrap();
+        assert_eq!(climb.point.at.shares[0], 0.0);
+        assert!(climb.refill(&problem, &mut expectation).unwrap());
+        assert!(climb.point.at.shares[0] > 0.0);
     }
 }

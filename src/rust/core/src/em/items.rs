@@ -2,42 +2,12 @@
 
 use rand::Rng;
 
-use super::additive;
+use super::additive::{self, MARGIN};
 use crate::random::Generator;
-use crate::{Hierarchy, QMatrix, SkillSet};
+use crate::{ItemModel, SkillSet};
 
-/// Success probabilities stay this far from 0 and 1, as in the GDINA package.
-pub const MARGIN: f64 = 1e-4;
 /// A cell with fewer expected students than this says nothing, and keeps its probability.
 const EMPTY: f64 = 1e-10;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ItemModel {
-    /// A probability for every pattern.
-    Gdina,
-    /// One probability with all of the item's skills, and one without.
-    Dina,
-    /// One probability with any of the item's skills, and one without.
-    Dino,
-    /// An intercept, plus an effect for each skill held.
-    Acdm,
-}
-
-/// Whether some permitted profile answers in each cell.
-pub fn reachable_cells(q: &QMatrix, hierarchy: &Hierarchy) -> Vec<bool> {
-    let mut reachable = Vec::with_capacity(q.n_cells());
-    for (item, needs) in q.needs().iter().enumerate() {
-        for (pattern, cell) in q.cells(item).enumerate() {
-            // Holding every other skill gives the pattern its best chance.
-            let bits = needs.iter().enumerate();
-            let profile = bits.fold(SkillSet(u64::MAX), |profile, (bit, skill)| {
-                profile.with(skill, pattern >> bit & 1 == 1)
-            });
-            reachable.push(q.cell(item, hierarchy.prune(profile)) == cell);
-        }
-    }
-    reachable
-}
 
 impl ItemModel {
     /// The free parameters of an item whose cells are `reachable` or not.
@@ -45,7 +15,7 @@ impl ItemModel {
         match self {
             Self::Gdina => reachable.iter().filter(|&&reachable| reachable).count(),
             Self::Dina | Self::Dino => 2,
-            Self::Acdm => 1 + reachable.len().ilog2() as usize,
+            Self::Acdm | Self::Rrum => 1 + reachable.len().ilog2() as usize,
         }
     }
 
@@ -63,28 +33,26 @@ impl ItemModel {
         let sum = |pattern: usize| -> f64 {
             SkillSet(pattern as u64).iter().map(|bit| effects[bit]).sum()
         };
-        let rise = |pattern: usize| match self {
-            Self::Dina => f64::from(pattern == all),
-            Self::Dino => f64::from(pattern != 0),
-            Self::Gdina => (sum(pattern) / sum(all)).powf(bends[pattern]),
-            Self::Acdm => sum(pattern) / sum(all),
+        let rise = |pattern: usize| match self.gate() {
+            Some(gate) => f64::from(gate.passes_pattern(pattern, all + 1)),
+            None if self == Self::Gdina => (sum(pattern) / sum(all)).powf(bends[pattern]),
+            None => sum(pattern) / sum(all),
         };
         (0..=all).map(|pattern| guess + (1.0 - slip - guess) * rise(pattern)).collect()
     }
 
     /// Sets an item's probabilities to the most likely ones for its expected answers.
     pub(super) fn maximise(self, answers: &[[f64; 2]], reachable: &[bool], success: &mut [f64]) {
-        let mut pool_around = |split: usize| {
+        if let Some(gate) = self.gate() {
+            // Under either gate, the patterns that fail come first.
+            let n = answers.len();
+            let split = (0..n).take_while(|&pattern| !gate.passes_pattern(pattern, n)).count();
             pool(&answers[..split], &mut success[..split]);
             pool(&answers[split..], &mut success[split..]);
-        };
-        match self {
-            Self::Dina => pool_around(answers.len() - 1),
-            Self::Dino => pool_around(1),
-            Self::Gdina => {
-                answers.chunks(1).zip(success.chunks_mut(1)).for_each(|(a, p)| pool(a, p))
-            }
-            Self::Acdm => additive::maximise(answers, reachable, success),
+        } else if self == Self::Acdm {
+            additive::maximise(answers, reachable, success);
+        } else {
+            answers.chunks(1).zip(success.chunks_mut(1)).for_each(|(a, p)| pool(a, p));
         }
     }
 }
@@ -101,17 +69,6 @@ fn pool(answers: &[[f64; 2]], success: &mut [f64]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hierarchy::tests::convergent;
-
-    #[test]
-    fn reachable_cells_are_those_of_the_listed_profiles() {
-        let (q, hierarchy) = (QMatrix::from_bits(&(1..64).collect::<Vec<_>>(), 6), convergent());
-        let mut expected = vec![false; q.n_cells()];
-        for profile in hierarchy.profiles(64).unwrap() {
-            (0..q.n_items()).for_each(|item| expected[q.cell(item, profile)] = true);
-        }
-        assert_eq!(reachable_cells(&q, &hierarchy), expected);
-    }
 
     #[test]
     fn each_model_pools_its_own_cells() {

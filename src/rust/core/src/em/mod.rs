@@ -4,34 +4,21 @@ mod additive;
 mod climb;
 mod items;
 mod meaning;
+mod problem;
 mod search;
 
 use climb::Climb;
-pub use items::{reachable_cells, ItemModel};
 use meaning::reversed_skills;
 use ndarray::Array2;
+use problem::Problem;
+pub use search::Settings;
 
-use crate::arrangement::Arrangement;
 use crate::error::ensure;
-use crate::likelihood::{ProfileSpace, Sample};
+use crate::likelihood::Sample;
 use crate::model::{Draw, Model};
-use crate::random::Generator;
-use crate::responses::Collapsed;
-use crate::{Error, Hierarchy, Progress, QMatrix, Responses, Result, SkillSet};
-
-/// The most profiles that can be listed. R refuses far fewer, with a better message.
-const MAX_PROFILES: usize = 1 << 20;
-
-#[derive(Debug, Clone, Copy)]
-pub struct Settings {
-    pub model: ItemModel,
-    /// EM has converged when a step moves no probability or share by more than this.
-    pub tolerance: f64,
-    /// The most E-steps from any one start.
-    pub max_iterations: usize,
-    pub starts: usize,
-    pub seed: u64,
-}
+use crate::observations::Collapsed;
+use crate::population::{Population, Shares};
+use crate::{Arrangement, Observations, Progress, Result, SkillSet, Test};
 
 #[derive(Debug, Clone)]
 pub struct Estimate {
@@ -45,124 +32,90 @@ pub struct Estimate {
     pub reversed: SkillSet,
 }
 
-/// What stays the same from one start to the next.
-struct Problem {
-    model: ItemModel,
-    hierarchy: Hierarchy,
-    space: ProfileSpace,
-    reachable: Vec<bool>,
-}
-
 /// The estimate, and each student's mastery probabilities under it.
-/// It takes the responses, so as to free them once they are collapsed.
 pub fn fit(
-    responses: Responses,
-    q: &QMatrix,
-    hierarchy: &Hierarchy,
+    test: &Test,
+    observations: &Observations,
     settings: Settings,
     progress: Progress,
 ) -> Result<(Estimate, Array2<f64>)> {
-    q.check_rows(&responses)?;
-    q.check_hierarchy(hierarchy)?;
-    let arrangement = Arrangement::of_responses(q, &responses);
-    let (data, back) = (arrangement.rows(&responses).collapse(), arrangement.inverse());
-    drop(responses);
-    let (q, hierarchy) = (arrangement.q(q)?, arrangement.hierarchy(hierarchy)?);
-    let found = maximise(&q, &hierarchy, &data, settings, progress.part(0.95))?;
+    test.check(observations)?;
+    ensure(observations.labelled_skills() == SkillSet::NONE, "EM takes no labels")?;
+    let arrangement = Arrangement::of_responses(test.q(), observations.responses());
+    let data = arrangement.observations(observations, progress)?.collapse(progress)?;
+    let found = maximise(&arrangement.test(test)?, &data, settings, progress.part(0.95))?;
+    let back = arrangement.inverse();
     let model = found.model.arranged(&back)?;
-    let posterior = model.posterior(&back.rows(&data.rows), None, progress.part(0.05))?;
+    let rows = back.observations(&data.rows, progress)?;
+    let posterior = model.posterior(&rows, None, progress.part(0.05))?;
     let estimate = Estimate { model, reversed: back.set(found.reversed), ..found };
-    Ok((estimate, data.expand(posterior.mastery.view())))
+    Ok((estimate, data.expand(posterior.mastery.view(), progress)?))
 }
 
 fn maximise(
-    q: &QMatrix,
-    hierarchy: &Hierarchy,
+    test: &Test,
     data: &Collapsed,
     settings: Settings,
     progress: Progress,
 ) -> Result<Estimate> {
     ensure(data.n_students() > 0 && settings.starts > 0, "EM needs a student and a start")?;
-    let problem = Problem::new(settings.model, q, hierarchy)?;
-    let best = search::race(&problem, &Sample::new(&problem.space, data), settings, progress)?;
-    problem.estimate(best, settings.tolerance)
+    let problem = Problem::new(settings.model, test)?;
+    let sample = Sample::new(&problem.space, data, progress)?;
+    estimate(&problem, search::race(&problem, &sample, settings, progress)?, settings.tolerance)
 }
 
-impl Problem {
-    fn new(model: ItemModel, q: &QMatrix, hierarchy: &Hierarchy) -> Result<Self> {
-        let profiles = hierarchy.profiles(MAX_PROFILES);
-        let profiles =
-            profiles.ok_or_else(|| Error::Invalid("there are too many profiles".into()))?;
-        let (space, reachable) = (ProfileSpace::new(q, profiles), reachable_cells(q, hierarchy));
-        Ok(Self { model, hierarchy: hierarchy.clone(), space, reachable })
-    }
-
-    /// Items of this `shape`: plain ones, or random ones given a generator. Shares always start
-    /// equal, so profiles that the items cannot tell apart keep equal shares.
-    fn start(&self, shape: ItemModel, mut rng: Option<Generator>) -> Draw {
-        let (items, n_profiles) = (self.space.q().needs().iter(), self.space.n_profiles());
-        Draw {
-            success: items.flat_map(|needs| shape.start(needs.count(), rng.as_mut())).collect(),
-            population: vec![1.0 / n_profiles as f64; n_profiles],
-        }
-    }
-
-    /// The reversed skills that no swap can put right.
-    fn lost_skills(&self, climb: &Climb) -> SkillSet {
-        SkillSet(reversed_skills(self.space.q(), &climb.point).0 & !self.symmetric_skills().0)
-    }
-
-    fn estimate(self, climb: Climb, tolerance: f64) -> Result<Estimate> {
-        let q = self.space.q();
-        let (converged, lost) = (climb.change() <= tolerance, self.lost_skills(&climb));
-        let swapped = SkillSet(reversed_skills(q, &climb.point).0 & !lost.0);
-        let mut draw = climb.point.at;
-        self.swap(&mut draw, swapped);
-        let items =
-            (0..q.n_items()).map(|item| self.model.n_parameters(&self.reachable[q.cells(item)]));
-        Ok(Estimate {
-            n_parameters: items.sum::<usize>() + self.space.n_profiles() - 1,
-            model: Model::listed(q.clone(), self.hierarchy, vec![draw])?,
-            log_likelihood: climb.point.log_likelihood,
-            converged,
-            iterations: climb.iterations,
-            reversed: lost,
-        })
-    }
+fn estimate(problem: &Problem, climb: Climb, tolerance: f64) -> Result<Estimate> {
+    let (test, profiles) = (problem.space.test(), problem.space.profiles());
+    let (converged, lost) = (climb.change() <= tolerance, problem.lost_skills(&climb.point));
+    let swapped = SkillSet(reversed_skills(test, &climb.point).0 & !lost.0);
+    let mut found = climb.point.at;
+    problem.swap(&mut found, swapped);
+    let population =
+        Population::Listed(Shares { profiles: profiles.clone(), values: found.shares });
+    let items = (0..test.n_items())
+        .map(|item| problem.model.n_parameters(&problem.reachable[test.cells(item)]));
+    Ok(Estimate {
+        n_parameters: items.sum::<usize>() + profiles.len() - 1,
+        model: Model::new(
+            test.clone(),
+            vec![Draw { success: found.success, population, chain: 0 }],
+        )?,
+        log_likelihood: climb.point.log_likelihood,
+        converged,
+        iterations: climb.iterations,
+        reversed: lost,
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use rand::Rng;
 
+    use super::problem::Parameters;
     use super::*;
     use crate::hierarchy::tests::convergent;
     use crate::likelihood::Expectation;
     use crate::random::stream;
-    use crate::Response;
+    use crate::{Hierarchy, ItemModel};
 
     pub const MODELS: [ItemModel; 4] =
         [ItemModel::Gdina, ItemModel::Dina, ItemModel::Dino, ItemModel::Acdm];
 
-    /// Random tests and classes. Every second has gaps, and every third a hierarchy.
-    pub fn cases(n: u64) -> impl Iterator<Item = (QMatrix, Hierarchy, Collapsed)> {
+    /// Random tests and classes. Every second has missing answers, and every third a hierarchy.
+    pub fn cases(n: u64) -> impl Iterator<Item = (Test, Collapsed)> {
         (0..n).map(|case| {
             let mut rng = stream(case, 0);
             let hierarchy = if case % 3 == 2 { convergent() } else { Hierarchy::flat(3) };
             let n_skills = hierarchy.n_skills();
             let needs = (0..12).map(|item| 1 << (item % n_skills) | rng.random_range(0..8));
-            let q = QMatrix::from_bits(&needs.collect::<Vec<u64>>(), n_skills);
-            let truth = Problem::new(MODELS[0], &q, &hierarchy)
-                .unwrap()
-                .start(MODELS[0], Some(stream(case, 9)));
-            let model = Model::listed(q.clone(), hierarchy.clone(), vec![truth]).unwrap();
-            let (_, mut responses) = model.simulate([400, 8, 60, 150][case as usize % 4], &mut rng);
-            for answer in responses.rows_mut().flatten() {
-                if case % 2 == 1 && rng.random_bool(0.2) {
-                    *answer = Response::Missing;
-                }
-            }
-            (q, hierarchy, responses.collapse())
+            let test = Test::from_bits(&needs.collect::<Vec<u64>>(), n_skills).under(hierarchy);
+            let truth =
+                Problem::new(MODELS[0], &test).unwrap().start(MODELS[0], Some(stream(case, 9)));
+            let model = Model::listed(&test, &truth.success, &truth.shares).unwrap();
+            let (_, responses) = model.students([400, 8, 60, 150][case as usize % 4], &mut rng);
+            let responses =
+                responses.responses().filter(|_| case % 2 == 0 || !rng.random_bool(0.2));
+            (test, Observations::from(responses).collapsed())
         })
     }
 
@@ -172,11 +125,10 @@ mod tests {
 
     #[test]
     fn the_likelihood_is_the_models_and_restarts_never_lower_it() {
-        for (q, hierarchy, data) in cases(4) {
+        for (test, data) in cases(4) {
             for model in MODELS {
                 let [once, best] = [1, 8].map(|starts| {
-                    maximise(&q, &hierarchy, &data, settings(model, starts), Progress::unwatched())
-                        .unwrap()
+                    maximise(&test, &data, settings(model, starts), Progress::unwatched()).unwrap()
                 });
                 assert!(best.converged);
                 assert!(
@@ -191,12 +143,11 @@ mod tests {
 
     #[test]
     fn a_fit_comes_back_in_the_order_of_its_students_items_and_skills() {
-        let (q, hierarchy, data) = cases(3).last().unwrap();
-        let responses = data.rows.select(data.row_of.iter().copied());
+        let (test, data) = cases(3).last().unwrap();
+        let responses = data.rows.select(&data.row_of).unwrap();
         let nobody = Progress::unwatched();
-        let (estimate, mastery) =
-            fit(responses.clone(), &q, &hierarchy, settings(MODELS[0], 2), nobody).unwrap();
-        assert_eq!((estimate.model.q(), estimate.model.hierarchy()), (&q, &hierarchy));
+        let (estimate, mastery) = fit(&test, &responses, settings(MODELS[0], 2), nobody).unwrap();
+        assert_eq!(estimate.model.test(), &test);
         let scored = estimate.model.score(&responses, nobody).unwrap();
         assert_eq!(mastery, scored.mastery);
         assert!((scored.log_likelihood.iter().sum::<f64>() - estimate.log_likelihood).abs() < 1e-8);
@@ -204,16 +155,18 @@ mod tests {
 
     #[test]
     fn a_skill_that_swapped_its_meaning_is_swapped_back() {
-        let (q, hierarchy, data) = cases(1).next().unwrap();
-        let good =
-            maximise(&q, &hierarchy, &data, settings(MODELS[0], 1), Progress::unwatched()).unwrap();
-        let problem = Problem::new(MODELS[0], &q, &hierarchy).unwrap();
-        let mut swapped = good.model.draws()[0].clone();
+        let (test, data) = cases(1).next().unwrap();
+        let good = maximise(&test, &data, settings(MODELS[0], 1), Progress::unwatched()).unwrap();
+        let problem = Problem::new(MODELS[0], &test).unwrap();
+        let Draw { success, population, .. } = good.model.draws()[0].clone();
+        let mut swapped = Parameters { success, shares: population.values().to_vec() };
         problem.swap(&mut swapped, SkillSet(0b101));
-        let sample = Sample::new(&problem.space, &data);
-        let climb = Climb::new(&problem, &mut Expectation::new(&sample), swapped);
+        let sample = Sample::new(&problem.space, &data, Progress::unwatched()).unwrap();
+        let climb =
+            Climb::new(&problem, &mut Expectation::new(&sample, Progress::unwatched()), swapped)
+                .unwrap();
         assert!((climb.point.log_likelihood - good.log_likelihood).abs() < 1e-8);
-        assert_eq!(reversed_skills(&q, &climb.point), SkillSet(0b101));
-        assert_eq!(problem.estimate(climb, 1e-5).unwrap().model.draws(), good.model.draws());
+        assert_eq!(reversed_skills(&test, &climb.point), SkillSet(0b101));
+        assert_eq!(estimate(&problem, climb, 1e-5).unwrap().model.draws(), good.model.draws());
     }
 }

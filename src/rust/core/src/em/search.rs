@@ -3,11 +3,22 @@
 use rayon::prelude::*;
 
 use super::climb::Climb;
-use super::{ItemModel, Problem, Settings};
+use super::problem::{Parameters, Problem};
 use crate::likelihood::{Expectation, Sample};
-use crate::model::Draw;
+
 use crate::random::stream;
-use crate::{Progress, Result};
+use crate::{ItemModel, Progress, Result};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Settings {
+    pub model: ItemModel,
+    /// EM has converged when a step moves no probability or share by more than this.
+    pub tolerance: f64,
+    /// The most E-steps from any one start.
+    pub max_iterations: usize,
+    pub starts: usize,
+    pub seed: u64,
+}
 
 /// The E-steps by the end of the first heat and of the second.
 const HEATS: [usize; 2] = [22, 49];
@@ -30,12 +41,12 @@ pub(super) fn race(
         ..settings
     };
     let starts = (0..settings.starts).into_par_iter().map(|index| {
-        let mut expectation = Expectation::new(sample);
+        let mut expectation = Expectation::new(sample, progress);
         let start = match index {
-            0 => first_start(problem, &mut expectation),
+            0 => first_start(problem, &mut expectation)?,
             _ => problem.start(problem.model, Some(stream(settings.seed, index as u64))),
         };
-        let mut climb = Climb::new(problem, &mut expectation, start);
+        let mut climb = Climb::new(problem, &mut expectation, start)?;
         let mut steps =
             Steps::new(problem, expectation, progress.part(0.4 / settings.starts as f64));
         steps.converge(&mut climb, heat(HEATS[0]))?;
@@ -48,7 +59,7 @@ pub(super) fn race(
         climbs.truncate(1 + settings.starts.div_ceil(divisor));
         let part = progress.part(0.3 / climbs.len() as f64);
         climbs.par_iter_mut().try_for_each(|climb| {
-            let mut steps = Steps::new(problem, Expectation::new(sample), part);
+            let mut steps = Steps::new(problem, Expectation::new(sample, progress), part);
             if is_final {
                 steps.reach_the_top(climb, settings)?;
             } else {
@@ -62,21 +73,22 @@ pub(super) fn race(
 }
 
 /// G-DINA starts from whichever of its three special cases fits best, as in the GDINA package.
-fn first_start(problem: &Problem, expectation: &mut Expectation) -> Draw {
+fn first_start(problem: &Problem, expectation: &mut Expectation) -> Result<Parameters> {
     if problem.model != ItemModel::Gdina {
-        return problem.start(problem.model, None);
+        return Ok(problem.start(problem.model, None));
     }
-    let starts = [ItemModel::Dina, ItemModel::Dino, ItemModel::Acdm].map(|shape| {
+    let mut starts = Vec::new();
+    for shape in [ItemModel::Dina, ItemModel::Dino, ItemModel::Acdm] {
         let start = problem.start(shape, None);
-        (expectation.counts(&start.success, &start.population).log_likelihood, start)
-    });
-    starts.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are three").1
+        starts.push((expectation.counts(&start.success, &start.shares)?.log_likelihood, start));
+    }
+    Ok(starts.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are three").1)
 }
 
 /// Puts the best first: by the skills that keep their meaning, then by likelihood.
 fn rank(problem: &Problem, climbs: &mut [Climb]) {
     climbs.sort_by(|a, b| b.point.log_likelihood.total_cmp(&a.point.log_likelihood));
-    climbs.sort_by_cached_key(|climb| problem.lost_skills(climb).count());
+    climbs.sort_by_cached_key(|climb| problem.lost_skills(&climb.point).count());
 }
 
 /// One start's steps in one round of the race.
@@ -95,7 +107,7 @@ impl<'a> Steps<'a> {
 
     fn converge(&mut self, climb: &mut Climb, settings: Settings) -> Result<()> {
         while climb.change() > settings.tolerance && climb.iterations < settings.max_iterations {
-            climb.advance(self.problem, &mut self.expectation, settings.max_iterations);
+            climb.advance(self.problem, &mut self.expectation, settings.max_iterations)?;
             self.progress.advance(0.02 * self.left)?;
             self.left *= 0.98;
         }
@@ -110,7 +122,7 @@ impl<'a> Steps<'a> {
             let is_worth_it = climb.point.log_likelihood - before > SMALLEST_GAIN
                 && climb.iterations + Climb::REFILL_STEPS <= settings.max_iterations;
             before = climb.point.log_likelihood;
-            if !is_worth_it || !climb.refill(self.problem, &mut self.expectation) {
+            if !is_worth_it || !climb.refill(self.problem, &mut self.expectation)? {
                 return Ok(());
             }
         }

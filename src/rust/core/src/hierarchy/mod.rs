@@ -61,6 +61,16 @@ impl Hierarchy {
         &self.rules
     }
 
+    /// Whether the two have the same rules, in any order.
+    pub fn has_rules_of(&self, other: &Self) -> bool {
+        let within = |a: &Self, b: &Self| a.rules.iter().all(|rule| b.rules.contains(rule));
+        within(self, other) && within(other, self)
+    }
+
+    pub fn permits(&self, profile: SkillSet) -> bool {
+        self.within_reach(profile).has_all(profile)
+    }
+
     /// Whether `profile` holds what `skill` needs.
     #[inline]
     pub fn is_ready_for(&self, skill: usize, profile: SkillSet) -> bool {

@@ -2,8 +2,20 @@
 
 use std::ops::Range;
 
-use super::Sample;
+use super::sample::Sample;
 use crate::simd::{Buffer, Simd, Vector};
+use crate::{Progress, Result};
+
+/// What every block of an E-step reads. Each line has a number for each live profile.
+#[derive(Clone, Copy)]
+pub(super) struct Inputs<'a> {
+    pub sample: &'a Sample<'a>,
+    /// One line.
+    pub shares: &'a [f64],
+    /// A line for each node.
+    pub products: &'a [f64],
+    pub progress: Progress<'a>,
+}
 
 pub(super) struct Block {
     pub rows: Range<usize>,
@@ -16,20 +28,15 @@ pub(super) struct Block {
 impl Block {
     /// Adds each row's posterior to its leaves, and returns the rows' log-likelihood.
     #[inline(always)]
-    pub fn weigh_leaves<S: Simd>(
-        &mut self,
-        simd: S,
-        sample: &Sample,
-        products: &[f64],
-        stride: usize,
-    ) -> f64 {
-        self.weights[..sample.tree.nodes.len() * stride].fill(0.0);
+    pub fn weigh_leaves<S: Simd>(&mut self, simd: S, inputs: Inputs) -> Result<f64> {
+        let stride = inputs.shares.len();
+        self.weights[..inputs.sample.tree.nodes.len() * stride].fill(0.0);
         // A constant width lets the compiler drop the loops over a short line.
         match stride / Vector::<f64, S>::LANES {
-            1 => self.weigh_in_runs::<S, 1>(simd, sample, products, 1),
-            2 => self.weigh_in_runs::<S, 2>(simd, sample, products, 2),
-            4 => self.weigh_in_runs::<S, 4>(simd, sample, products, 4),
-            width => self.weigh_in_runs::<S, 4>(simd, sample, products, width),
+            1 => self.weigh_in_runs::<S, 1>(simd, inputs, 1),
+            2 => self.weigh_in_runs::<S, 2>(simd, inputs, 2),
+            4 => self.weigh_in_runs::<S, 4>(simd, inputs, 4),
+            width => self.weigh_in_runs::<S, 4>(simd, inputs, width),
         }
     }
 
@@ -38,21 +45,22 @@ impl Block {
     fn weigh_in_runs<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        sample: &Sample,
-        products: &[f64],
+        Inputs { sample, shares, products, progress }: Inputs,
         width: usize,
-    ) -> f64 {
-        let products = Vector::slice(simd, products);
+    ) -> Result<f64> {
+        let (shares, products) =
+            (&Vector::slice(simd, shares)[..width], Vector::slice(simd, products));
         let weights = Vector::slice_mut(simd, &mut self.weights);
         let line = &mut Vector::slice_mut(simd, &mut self.line)[..width];
         let mut likelihood = LogProduct::default();
         for row in self.rows.clone() {
-            let (mut leaves, students) = (sample.tree.leaves(row), sample.students[row]);
-            let mut total = None;
+            progress.check()?;
+            let (all_leaves, students) = (sample.tree.leaves(row), sample.students[row]);
+            let (mut leaves, mut total) = (all_leaves, None);
             while !leaves.is_empty() {
                 let safe;
                 (safe, leaves) = leaves.split_at(leaves.len().min(sample.safe_leaves));
-                let factor = multiply_leaves::<S, N>(simd, products, safe, line, total);
+                let factor = multiply_leaves::<S, N>(simd, shares, products, safe, line, total);
                 likelihood.multiply(factor, students);
                 total = Some(factor);
             }
@@ -62,7 +70,7 @@ impl Block {
                 for index in 0..N {
                     posterior[index] = scale * line[run * N + index];
                 }
-                for &leaf in sample.tree.leaves(row) {
+                for &leaf in all_leaves {
                     let sums = &mut weights[leaf as usize * width + run * N..][..N];
                     for index in 0..N {
                         sums[index] = sums[index] + posterior[index];
@@ -70,15 +78,16 @@ impl Block {
                 }
             }
         }
-        likelihood.log()
+        Ok(likelihood.log())
     }
 }
 
-/// Writes the product of `leaves` into `line`, and returns its sum. Given the sum of what the line
-/// holds so far, it continues that product, scaled to sum to one.
+/// Writes the shares times `leaves` into `line`, and returns its sum. Given the sum of what the
+/// line holds so far, it continues that product instead, scaled to sum to one.
 #[inline(always)]
 fn multiply_leaves<S: Simd, const N: usize>(
     simd: S,
+    shares: &[Vector<f64, S>],
     products: &[Vector<f64, S>],
     leaves: &[u32],
     line: &mut [Vector<f64, S>],
@@ -87,6 +96,7 @@ fn multiply_leaves<S: Simd, const N: usize>(
     let (width, mut sums) = (line.len(), [Vector::splat(simd, 0.0); N]);
     for run in 0..width / N {
         let (own, mut product) = (&mut line[run * N..][..N], [Vector::splat(simd, 1.0); N]);
+        product.copy_from_slice(&shares[run * N..][..N]);
         if let Some(sum) = sum_so_far {
             for index in 0..N {
                 product[index] = own[index] * Vector::splat(simd, 1.0 / sum);

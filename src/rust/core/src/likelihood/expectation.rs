@@ -6,42 +6,18 @@
 
 use rayon::prelude::*;
 
-use super::block::Block;
-use super::{AnswerTree, ProfileSpace};
-use crate::responses::Collapsed;
+use super::block::{Block, Inputs};
+use super::sample::Sample;
+use super::tree::AnswerTree;
 use crate::simd::{enter, padded, vectorize, Buffer, Simd, Vector};
+use crate::{Progress, Result};
 
 /// Rows are cut into blocks by their number alone, so that the thread count changes no sum.
 const MAX_BLOCKS: usize = 8;
 /// A block has at least this many rows, which pays for merging its tree with the others'.
 const BLOCK_ROWS: usize = 4000;
-/// The product of this many probabilities of at least 1e-4 cannot underflow.
-const SAFE_ITEMS: usize = 64;
-
-/// Distinct rows of responses, arranged once for every E-step on them.
-pub struct Sample<'a> {
-    space: &'a ProfileSpace,
-    pub(super) tree: AnswerTree,
-    /// How many students gave each row.
-    pub(super) students: &'a [u32],
-    n_students: f64,
-    /// How many leaves can be multiplied before the product must be scaled back up.
-    pub(super) safe_leaves: usize,
-}
-
-impl<'a> Sample<'a> {
-    pub fn new(space: &'a ProfileSpace, data: &'a Collapsed) -> Self {
-        let line_bytes = padded::<f64>(space.n_profiles()) * size_of::<f64>();
-        let group_size = AnswerTree::best_group_size(&data.rows, line_bytes);
-        Self {
-            space,
-            tree: AnswerTree::new(&data.rows, group_size),
-            students: &data.counts,
-            n_students: data.n_students() as f64,
-            safe_leaves: SAFE_ITEMS / group_size,
-        }
-    }
-}
+/// Each block has its own weights, so there are only as many as fit in this.
+const BLOCKS_BYTES: usize = 1 << 30;
 
 /// Expected numbers of students under a model.
 #[derive(Debug, Clone)]
@@ -55,9 +31,12 @@ pub struct Counts {
 /// The working memory of E-steps. Its tables hold lines with a number for each live profile.
 pub struct Expectation<'a> {
     sample: &'a Sample<'a>,
+    /// One step can take many seconds, so it looks out for being cancelled.
+    progress: Progress<'a>,
     /// The profiles with a share above zero.
     live: Vec<usize>,
     stride: usize,
+    shares: Buffer<f64>,
     /// A line for each item's wrong and right answer: probabilities going down, students coming up.
     terms: Buffer<f64>,
     /// A line for each node: the product of the terms above it.
@@ -66,16 +45,27 @@ pub struct Expectation<'a> {
 }
 
 impl<'a> Expectation<'a> {
-    pub fn new(sample: &'a Sample<'a>) -> Self {
+    pub fn new(sample: &'a Sample<'a>, progress: Progress<'a>) -> Self {
         let (n_rows, empty) = (sample.students.len(), || Buffer::zeros(0));
-        let n_blocks = 1 << (n_rows / BLOCK_ROWS).clamp(1, MAX_BLOCKS).ilog2();
+        let block_bytes = sample.tree.nodes.len() * sample.space.n_profiles() * size_of::<f64>();
+        let n_blocks =
+            1 << (n_rows / BLOCK_ROWS).min(BLOCKS_BYTES / block_bytes).clamp(1, MAX_BLOCKS).ilog2();
         let blocks = (0..n_blocks).map(|block| Block {
             rows: block * n_rows / n_blocks..(block + 1) * n_rows / n_blocks,
             weights: empty(),
             line: empty(),
         });
         let blocks = blocks.collect();
-        Self { sample, live: Vec::new(), stride: 0, terms: empty(), products: empty(), blocks }
+        Self {
+            sample,
+            progress,
+            live: Vec::new(),
+            stride: 0,
+            shares: empty(),
+            terms: empty(),
+            products: empty(),
+            blocks,
+        }
     }
 
     pub fn n_students(&self) -> f64 {
@@ -83,66 +73,82 @@ impl<'a> Expectation<'a> {
     }
 
     /// Every probability of `success` must lie between 1e-4 and 1 - 1e-4.
-    pub fn counts(&mut self, success: &[f64], shares: &[f64]) -> Counts {
+    pub fn counts(&mut self, success: &[f64], shares: &[f64]) -> Result<Counts> {
         vectorize!(|simd| self.counts_with(simd, success, shares))
     }
 
     #[inline(always)]
-    fn counts_with<S: Simd>(&mut self, simd: S, success: &[f64], shares: &[f64]) -> Counts {
-        self.load(success, shares);
-        self.multiply_down_the_tree(simd);
-        let (sample, products, stride) = (self.sample, &*self.products, self.stride);
-        let by_block: Vec<f64> = (self.blocks.par_iter_mut())
+    fn counts_with<S: Simd>(&mut self, simd: S, success: &[f64], shares: &[f64]) -> Result<Counts> {
+        self.load(success, shares)?;
+        self.multiply_down_the_tree(simd)?;
+        let inputs = Inputs {
+            sample: self.sample,
+            shares: &self.shares[..self.stride],
+            products: &self.products,
+            progress: self.progress,
+        };
+        let by_block = (self.blocks.par_iter_mut())
             .map(|block| {
                 enter(
                     simd,
                     #[inline(always)]
-                    || block.weigh_leaves(simd, sample, products, stride),
+                    || block.weigh_leaves(simd, inputs),
                 )
             })
-            .collect();
-        self.sum_up_the_tree(simd);
+            .collect::<Result<Vec<f64>>>()?;
+        self.sum_up_the_tree(simd)?;
 
         let mut profiles = vec![0.0; shares.len()];
         for (&profile, &students) in self.live.iter().zip(self.blocks[0].weights.iter()) {
             profiles[profile] = students;
         }
-        Counts { answers: self.answers_by_cell(), profiles, log_likelihood: by_block.iter().sum() }
+        Ok(Counts {
+            answers: self.answers_by_cell(),
+            profiles,
+            log_likelihood: by_block.iter().sum(),
+        })
     }
 
-    fn load(&mut self, success: &[f64], shares: &[f64]) {
+    fn load(&mut self, success: &[f64], shares: &[f64]) -> Result<()> {
         let (space, n_nodes) = (self.sample.space, self.sample.tree.nodes.len());
         self.live = (0..shares.len()).filter(|&profile| shares[profile] > 0.0).collect();
         // Long lines are walked four of the widest vectors at a time.
         let stride = padded::<f64>(self.live.len());
         let stride = if stride > 16 { stride.next_multiple_of(32) } else { stride };
         self.stride = stride;
-        make_room(&mut self.terms, 2 * space.q().n_items() * stride);
-        make_room(&mut self.products, n_nodes * stride);
+        make_room(&mut self.shares, stride)?;
+        make_room(&mut self.terms, 2 * space.test().n_items() * stride)?;
+        make_room(&mut self.products, n_nodes * stride)?;
         for block in &mut self.blocks {
-            make_room(&mut block.weights, n_nodes * stride);
-            make_room(&mut block.line, stride);
+            make_room(&mut block.weights, n_nodes * stride)?;
+            make_room(&mut block.line, stride)?;
         }
 
-        for (item, lines) in (0..space.q().n_items()).zip(self.terms.chunks_exact_mut(2 * stride)) {
+        for (item, lines) in
+            (0..space.test().n_items()).zip(self.terms.chunks_exact_mut(2 * stride))
+        {
             let ((wrong, right), cells) = (lines.split_at_mut(stride), space.cells(item));
             for ((wrong, right), &profile) in wrong.iter_mut().zip(right).zip(&self.live) {
                 *right = success[cells[profile] as usize];
                 *wrong = 1.0 - *right;
             }
         }
-        let (prior, rest) = self.products.split_at_mut(stride);
-        prior.fill(0.0);
-        prior.iter_mut().zip(&self.live).for_each(|(prior, &profile)| *prior = shares[profile]);
-        rest[..stride].fill(1.0);
+        self.shares.fill(0.0);
+        self.shares
+            .iter_mut()
+            .zip(&self.live)
+            .for_each(|(share, &profile)| *share = shares[profile]);
+        self.products[AnswerTree::ROOT * stride..][..stride].fill(1.0);
+        Ok(())
     }
 
     #[inline(always)]
-    fn multiply_down_the_tree<S: Simd>(&mut self, simd: S) {
+    fn multiply_down_the_tree<S: Simd>(&mut self, simd: S) -> Result<()> {
         let width = self.stride / Vector::<f64, S>::LANES;
         let terms = Vector::slice(simd, &self.terms);
         let products = Vector::slice_mut(simd, &mut self.products);
-        for (index, node) in self.sample.tree.nodes.iter().enumerate().skip(AnswerTree::ROOTS) {
+        for (index, node) in self.sample.tree.nodes.iter().enumerate().skip(1) {
+            self.progress.check()?;
             let (earlier, own) = products.split_at_mut(index * width);
             let parent = &earlier[node.parent as usize * width..][..width];
             let term = &terms[node.term as usize * width..][..width];
@@ -150,27 +156,35 @@ impl<'a> Expectation<'a> {
                 *product = parent * term;
             }
         }
+        Ok(())
     }
 
     #[inline(always)]
-    fn sum_up_the_tree<S: Simd>(&mut self, simd: S) {
+    fn sum_up_the_tree<S: Simd>(&mut self, simd: S) -> Result<()> {
         let (stride, nodes) = (self.stride, &self.sample.tree.nodes);
         let (first, others) = self.blocks.split_first_mut().expect("there is a block");
         for other in others {
+            self.progress.check()?;
             add(simd, &mut first.weights, &other.weights[..nodes.len() * stride]);
         }
-        self.terms[..2 * self.sample.space.q().n_items() * stride].fill(0.0);
-        for (index, node) in nodes.iter().enumerate().skip(AnswerTree::ROOTS).rev() {
+        self.terms[..2 * self.sample.space.test().n_items() * stride].fill(0.0);
+        for (index, node) in nodes.iter().enumerate().skip(1).rev() {
+            self.progress.check()?;
             let (earlier, own) = first.weights.split_at_mut(index * stride);
-            add(simd, &mut earlier[node.parent as usize * stride..], &own[..stride]);
+            // The root hears from one group alone, and so counts each student once.
+            if node.parent as usize != AnswerTree::ROOT || self.sample.tree.is_in_first_group(*node)
+            {
+                add(simd, &mut earlier[node.parent as usize * stride..], &own[..stride]);
+            }
             add(simd, &mut self.terms[node.term as usize * stride..], &own[..stride]);
         }
+        Ok(())
     }
 
     fn answers_by_cell(&self) -> Vec<[f64; 2]> {
         let (space, stride) = (self.sample.space, self.stride);
-        let mut answers = vec![[0.0; 2]; space.q().n_cells()];
-        for (item, lines) in (0..space.q().n_items()).zip(self.terms.chunks_exact(2 * stride)) {
+        let mut answers = vec![[0.0; 2]; space.test().n_cells()];
+        for (item, lines) in (0..space.test().n_items()).zip(self.terms.chunks_exact(2 * stride)) {
             let ((wrong, right), cells) = (lines.split_at(stride), space.cells(item));
             for ((wrong, right), &profile) in wrong.iter().zip(right).zip(&self.live) {
                 let sums = &mut answers[cells[profile] as usize];
@@ -181,10 +195,11 @@ impl<'a> Expectation<'a> {
     }
 }
 
-fn make_room(buffer: &mut Buffer<f64>, len: usize) {
+fn make_room(buffer: &mut Buffer<f64>, len: usize) -> Result<()> {
     if buffer.len() < len {
-        *buffer = Buffer::zeros(len);
+        *buffer = Buffer::try_zeros(len)?;
     }
+    Ok(())
 }
 
 #[inline(always)]
@@ -200,9 +215,10 @@ mod tests {
     use rand::Rng;
 
     use super::*;
+    use crate::likelihood::ProfileSpace;
     use crate::random::stream;
     use crate::simd::Scalar;
-    use crate::{Hierarchy, QMatrix, Response, Responses};
+    use crate::{Error, Monitor, Observations, Responses, Test};
 
     fn plain_counts(
         space: &ProfileSpace,
@@ -217,10 +233,8 @@ mod tests {
         };
         for row in rows.rows() {
             let answered = |profile: usize| {
-                let items =
-                    row.iter().enumerate().filter(|(_, &answer)| answer != Response::Missing);
-                items.map(move |(item, &answer)| {
-                    (space.cells(item)[profile] as usize, answer as usize)
+                row.answers().map(move |(item, right)| {
+                    (space.cells(item)[profile] as usize, usize::from(right))
                 })
             };
             let log_joint = |profile: usize| {
@@ -250,15 +264,14 @@ mod tests {
             let mut rng = stream(n_rows as u64, 0);
             let needs: Vec<u64> =
                 (0..n_items).map(|_| rng.random_range(1..1 << n_skills)).collect();
-            let profiles = Hierarchy::flat(n_skills).profiles(128).unwrap();
-            let space = ProfileSpace::new(&QMatrix::from_bits(&needs, n_skills), profiles);
+            let space = ProfileSpace::of(&Test::from_bits(&needs, n_skills)).unwrap();
             let success: Vec<f64> =
-                (0..space.q().n_cells()).map(|_| rng.random_range(0.05..0.95)).collect();
+                (0..space.test().n_cells()).map(|_| rng.random_range(0.05..0.95)).collect();
             let codes = Array2::from_shape_fn((n_rows, n_items), |_| rng.random_range(0..3));
-            let rows = Responses::from_codes(codes.view());
-            let data = rows.collapse();
-            let sample = Sample::new(&space, &data);
-            let mut expectation = Expectation::new(&sample);
+            let rows = Observations::of(codes);
+            let (data, monitor) = (rows.collapsed(), Monitor::default());
+            let sample = Sample::new(&space, &data, monitor.progress()).unwrap();
+            let mut expectation = Expectation::new(&sample, monitor.progress());
             // Profiles die and return between steps.
             for dead in [3, usize::MAX, 2] {
                 let share = |profile: usize| f64::from(profile % dead != 1) / (2 + profile) as f64;
@@ -266,16 +279,19 @@ mod tests {
                 let numbers = |counts: Counts| {
                     [counts.answers.concat(), counts.profiles, vec![counts.log_likelihood]].concat()
                 };
-                let expected = numbers(plain_counts(&space, &rows, &success, &shares));
+                let expected = numbers(plain_counts(&space, rows.responses(), &success, &shares));
                 let found = [
                     expectation.counts(&success, &shares),
                     expectation.counts_with(Scalar, &success, &shares),
                 ];
-                for found in found.map(numbers) {
+                for found in found.map(Result::unwrap).map(numbers) {
                     let mut pairs = found.iter().zip(&expected);
                     assert!(pairs.all(|(a, b)| (a - b).abs() < 1e-9 * (1.0 + b.abs())));
                 }
             }
+            monitor.cancel();
+            let outcome = expectation.counts(&success, &vec![1.0; space.n_profiles()]);
+            assert_eq!(outcome.err(), Some(Error::Cancelled));
         }
     }
 }

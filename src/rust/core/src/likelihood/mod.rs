@@ -2,26 +2,25 @@
 //!
 //! The sampler and scoring sum log-probabilities, the nonparametric methods sum distances,
 //! and EM's [`Expectation`] walks the same tree both ways. Profiles lie along the vector lanes.
+//! A likelihood has no prior in it: the caller brings one for each row.
 
 mod block;
 mod expectation;
+mod prior;
+mod sample;
 mod space;
 mod tree;
 
-pub(crate) use expectation::{Expectation, Sample};
+pub(crate) use expectation::Expectation;
+pub use prior::LogPrior;
+pub(crate) use sample::Sample;
 pub use space::ProfileSpace;
 use tree::AnswerTree;
 
 use crate::simd::{padded, vectorize, Buffer, Real, Simd, Vector};
-use crate::Responses;
-
-/// The score of what cannot happen. It is finite, so that sums never make a NaN.
-const IMPOSSIBLE: f64 = -1e30;
+use crate::{Progress, Responses, Result};
 
 /// Bound to its rows once, and loaded with new parameters many times.
-///
-/// Columns past the last item are known labels, one per skill. They act as items
-/// that nobody guesses or slips on.
 pub struct Kernel<'a, T> {
     space: &'a ProfileSpace,
     tree: AnswerTree,
@@ -48,26 +47,23 @@ impl<T: Real> Evidence<T> {
 }
 
 impl<'a, T: Real> Kernel<'a, T> {
-    pub fn new(space: &'a ProfileSpace, rows: &Responses) -> Self {
+    pub fn new(space: &'a ProfileSpace, rows: &Responses, progress: Progress) -> Result<Self> {
         let line_bytes = padded::<T>(space.n_profiles()) * size_of::<T>();
-        Self::with_group_size(space, rows, AnswerTree::best_group_size(rows, line_bytes))
+        Self::with_group_size(space, rows, AnswerTree::best_group_size(rows, line_bytes), progress)
     }
 
     /// With a fixed `group_size`, a row's sums are the same to the last bit whatever the other rows are.
-    pub fn with_group_size(space: &'a ProfileSpace, rows: &Responses, group_size: usize) -> Self {
-        let tree = AnswerTree::new(rows, group_size);
+    pub fn with_group_size(
+        space: &'a ProfileSpace,
+        rows: &Responses,
+        group_size: usize,
+        progress: Progress,
+    ) -> Result<Self> {
+        let tree = AnswerTree::new(rows, group_size, progress)?;
         let stride = padded::<T>(space.n_profiles());
-        let mut terms = Buffer::zeros(2 * rows.n_items() * stride);
-        for (skill, lines) in
-            terms.chunks_exact_mut(2 * stride).skip(space.q().n_items()).enumerate()
-        {
-            for (index, profile) in space.profiles().iter().enumerate() {
-                lines[usize::from(!profile.has(skill)) * stride + index] = T::of(IMPOSSIBLE);
-            }
-        }
-        let mut sums = Buffer::zeros(tree.nodes.len() * stride);
-        sums[..stride].fill(T::of(IMPOSSIBLE));
-        Self { space, tree, stride, terms, sums }
+        let terms = Buffer::try_zeros(2 * rows.n_items() * stride)?;
+        let sums = Buffer::try_zeros(tree.nodes.len() * stride)?;
+        Ok(Self { space, tree, stride, terms, sums })
     }
 
     pub fn n_rows(&self) -> usize {
@@ -79,26 +75,20 @@ impl<'a, T: Real> Kernel<'a, T> {
         Buffer::zeros(self.stride)
     }
 
-    /// Loads a model: the probability of success in each cell, and the share of each profile.
-    pub fn load_model(&mut self, success: &[f64], shares: &[f64]) {
-        let log = |p: f64| T::of(p).max(T::min_positive_value()).ln();
-        let terms: Vec<[T; 2]> = success.iter().map(|&p| [log(1.0 - p), log(p)]).collect();
-        self.load_terms(&terms, shares.iter().map(|&share| log(share)));
+    /// Loads the probability of success in each cell. Where it is unknown, both answers are as likely.
+    pub fn load_success(&mut self, success: &[f64]) {
+        let known = success.iter().map(|&p| if p.is_nan() { 0.5 } else { p });
+        self.load_terms(&known.map(|p| [prior::log(1.0 - p), prior::log(p)]).collect::<Vec<_>>());
     }
 
-    /// Loads what a wrong and a right answer add in each cell, and what each profile starts from.
-    pub fn load_terms(&mut self, cell_terms: &[[T; 2]], start: impl IntoIterator<Item = T>) {
-        let items = self.terms.chunks_exact_mut(2 * self.stride).take(self.space.q().n_items());
-        for (item, lines) in items.enumerate() {
+    /// Loads what a wrong and a right answer add in each cell.
+    pub fn load_terms(&mut self, cell_terms: &[[T; 2]]) {
+        for (item, lines) in self.terms.chunks_exact_mut(2 * self.stride).enumerate() {
             let (wrong, right) = lines.split_at_mut(self.stride);
             for ((wrong, right), &cell) in wrong.iter_mut().zip(right).zip(self.space.cells(item)) {
                 [*wrong, *right] = cell_terms[cell as usize];
             }
         }
-        self.sums[..self.space.n_profiles()]
-            .iter_mut()
-            .zip(start)
-            .for_each(|(sum, start)| *sum = start);
         vectorize!(|simd| self.sum_down_the_tree(simd));
     }
 
@@ -107,7 +97,7 @@ impl<'a, T: Real> Kernel<'a, T> {
         let width = self.stride / Vector::<T, S>::LANES;
         let terms = Vector::slice(simd, &self.terms);
         let sums = Vector::slice_mut(simd, &mut self.sums);
-        for (index, node) in self.tree.nodes.iter().enumerate().skip(AnswerTree::ROOTS) {
+        for (index, node) in self.tree.nodes.iter().enumerate().skip(1) {
             let (earlier, own) = sums.split_at_mut(index * width);
             let parent = &earlier[node.parent as usize * width..][..width];
             let term = &terms[node.term as usize * width..][..width];
@@ -117,18 +107,19 @@ impl<'a, T: Real> Kernel<'a, T> {
         }
     }
 
-    /// Writes the row's sum for every profile into `line`, and returns the largest.
+    /// Writes `start` plus the row's sum for every profile into `line`, and returns the largest.
     #[inline(always)]
-    pub fn scores<S: Simd>(&self, simd: S, row: usize, line: &mut [T]) -> T {
-        let line = Vector::slice_mut(simd, line);
+    pub fn scores<S: Simd>(&self, simd: S, row: usize, start: &[T], line: &mut [T]) -> T {
+        let (start, line) = (Vector::slice(simd, start), Vector::slice_mut(simd, line));
+        let leaves = self.tree.leaves(row);
         let mut peak = Vector::splat(simd, T::neg_infinity());
         // Four vectors at a time share the cost of finding each leaf.
         let blocked = line.len() / 4 * 4;
         for first in (0..blocked).step_by(4) {
-            peak = peak.max(self.add_leaves::<S, 4>(simd, row, first, line));
+            peak = peak.max(self.add_leaves::<S, 4>(simd, leaves, first, start, line));
         }
         for first in blocked..line.len() {
-            peak = peak.max(self.add_leaves::<S, 1>(simd, row, first, line));
+            peak = peak.max(self.add_leaves::<S, 1>(simd, leaves, first, start, line));
         }
         peak.largest()
     }
@@ -137,13 +128,15 @@ impl<'a, T: Real> Kernel<'a, T> {
     fn add_leaves<S: Simd, const N: usize>(
         &self,
         simd: S,
-        row: usize,
+        leaves: &[u32],
         first: usize,
+        start: &[Vector<T, S>],
         line: &mut [Vector<T, S>],
     ) -> Vector<T, S> {
         let sums = Vector::slice(simd, &self.sums);
         let mut totals = [Vector::splat(simd, T::zero()); N];
-        for &leaf in self.tree.leaves(row) {
+        totals.copy_from_slice(&start[first..][..N]);
+        for &leaf in leaves {
             let part = &sums[leaf as usize * line.len() + first..][..N];
             for index in 0..N {
                 totals[index] = totals[index] + part[index];
@@ -157,10 +150,16 @@ impl<'a, T: Real> Kernel<'a, T> {
         peak
     }
 
-    /// Writes weights in proportion to the row's posterior into `line`.
+    /// Writes weights in proportion to the row's posterior into `line`. `log_prior` is a line of a [`LogPrior`].
     #[inline(always)]
-    pub fn weights<S: Simd>(&self, simd: S, row: usize, line: &mut [T]) -> Evidence<T> {
-        let peak = self.scores(simd, row, line);
+    pub fn weights<S: Simd>(
+        &self,
+        simd: S,
+        row: usize,
+        log_prior: &[T],
+        line: &mut [T],
+    ) -> Evidence<T> {
+        let peak = self.scores(simd, row, log_prior, line);
         let mut lane_totals = Vector::splat(simd, T::zero());
         for weight in Vector::slice_mut(simd, line) {
             *weight = (*weight - Vector::splat(simd, peak)).exp();
@@ -178,72 +177,71 @@ mod tests {
     use super::*;
     use crate::random::stream;
     use crate::simd::Scalar;
-    use crate::{Hierarchy, QMatrix, Response};
+    use crate::{Labels, SkillSet, Test};
 
     fn space(needs: &[u64], n_skills: usize) -> ProfileSpace {
-        ProfileSpace::new(
-            &QMatrix::from_bits(needs, n_skills),
-            Hierarchy::flat(n_skills).profiles(128).unwrap(),
-        )
+        ProfileSpace::of(&Test::from_bits(needs, n_skills)).unwrap()
+    }
+
+    /// Each row's log-likelihood, with vectors and without.
+    fn log_likelihoods<T: Real>(
+        mut kernel: Kernel<T>,
+        success: &[f64],
+        shares: &[f64],
+    ) -> Vec<[f64; 2]> {
+        let (mut prior, mut line) = (LogPrior::flat(kernel.space), kernel.new_line());
+        kernel.load_success(success);
+        prior.load(shares);
+        let both = |row| {
+            [
+                vectorize!(|simd| kernel.weights(simd, row, prior.line(), &mut line)),
+                kernel.weights(Scalar, row, prior.line(), &mut line),
+            ]
+        };
+        (0..kernel.n_rows()).map(both).map(|both| both.map(Evidence::log_likelihood)).collect()
     }
 
     #[test]
     fn every_path_and_precision_matches_the_plain_product() {
-        let mut rng = stream(3, 0);
+        let (mut rng, nobody) = (stream(3, 0), Progress::unwatched());
         let space = space(&(0..23).map(|_| rng.random_range(1..128)).collect::<Vec<_>>(), 7);
         let success: Vec<f64> =
-            (0..space.q().n_cells()).map(|_| rng.random_range(0.05..0.95)).collect();
+            (0..space.test().n_cells()).map(|_| rng.random_range(0.05..0.95)).collect();
         let shares: Vec<f64> = (1..=128).map(|index| f64::from(index) / 8256.0).collect();
-        let rows = Responses::from_codes(
-            Array2::from_shape_fn((400, 23), |_| rng.random_range(0..3)).view(),
-        );
-        let (mut single, mut double) =
-            (Kernel::<f32>::new(&space, &rows), Kernel::<f64>::with_group_size(&space, &rows, 5));
-        single.load_model(&success, &shares);
-        double.load_model(&success, &shares);
-        let (mut single_line, mut double_line) = (single.new_line(), double.new_line());
+        // Later rows answer less, down to nothing.
+        let rows = Responses::of(Array2::from_shape_fn((400, 23), |(row, _)| {
+            rng.random_range(0..2 + row as i32 / 8)
+        }));
+        let single = Kernel::<f32>::new(&space, &rows, nobody).unwrap();
+        let double = Kernel::<f64>::with_group_size(&space, &rows, 5, nobody).unwrap();
+        let single = log_likelihoods(single, &success, &shares);
+        let double = log_likelihoods(double, &success, &shares);
 
-        for (row, answers) in rows.rows().enumerate() {
+        for ((row, single), double) in rows.rows().zip(single).zip(double) {
             let joint = |profile: usize| {
-                let chances = answers.iter().enumerate().map(|(item, answer)| match answer {
-                    Response::Right => success[space.cells(item)[profile] as usize],
-                    Response::Wrong => 1.0 - success[space.cells(item)[profile] as usize],
-                    Response::Missing => 1.0,
+                let chances = row.answers().map(|(item, right)| {
+                    (f64::from(!right) - success[space.cells(item)[profile] as usize]).abs()
                 });
                 shares[profile] * chances.product::<f64>()
             };
             let exact = (0..128).map(joint).sum::<f64>().ln();
-            assert!(
-                (vectorize!(|simd| double.weights(simd, row, &mut double_line).log_likelihood())
-                    - exact)
-                    .abs()
-                    < 1e-12
-            );
-            assert!(
-                (double.weights(Scalar, row, &mut double_line).log_likelihood() - exact).abs()
-                    < 1e-12
-            );
-            assert!(
-                (vectorize!(|simd| single.weights(simd, row, &mut single_line).log_likelihood())
-                    - exact)
-                    .abs()
-                    < 1e-5
-            );
-            assert!(
-                (single.weights(Scalar, row, &mut single_line).log_likelihood() - exact).abs()
-                    < 1e-5
-            );
+            assert!(double.iter().all(|found| (found - exact).abs() < 1e-12));
+            assert!(single.iter().all(|found| (found - exact).abs() < 1e-5));
         }
     }
 
     #[test]
     fn a_known_label_rules_out_the_profiles_that_contradict_it() {
-        let space = space(&[0b01, 0b10], 2);
-        let mut kernel =
-            Kernel::<f64>::new(&space, &Responses::from_codes(array![[0, 0, 1, -1]].view()));
-        kernel.load_model(&[0.2, 0.8, 0.2, 0.8], &[0.25; 4]);
-        let mut line = kernel.new_line();
-        kernel.weights(Scalar, 0, &mut line);
+        let (space, rows) = (space(&[0b01, 0b10], 2), Responses::of(array![[0, 0]]));
+        let mut kernel = Kernel::<f64>::new(&space, &rows, Progress::unwatched()).unwrap();
+        kernel.load_success(&[0.2, 0.8, 0.2, 0.8]);
+        let (mut prior, mut line) = (LogPrior::flat(&space), kernel.new_line());
+        kernel.weights(
+            Scalar,
+            0,
+            prior.given(Labels { held: SkillSet(1), ..Labels::NONE }),
+            &mut line,
+        );
         for (weight, expected) in line.iter().zip([0.0, 1.0, 0.0, 0.25]) {
             assert!((weight - expected).abs() < 1e-12);
         }

@@ -1,28 +1,40 @@
 //! Listed profiles, and how they meet the items.
 
-use crate::{QMatrix, SkillSet};
+use std::sync::Arc;
+
+use crate::population::MAX_PROFILES;
+use crate::{memory, Error, Result, SkillSet, Test};
 
 #[derive(Debug, Clone)]
 pub struct ProfileSpace {
-    q: QMatrix,
-    profiles: Vec<SkillSet>,
+    test: Test,
+    profiles: Arc<[SkillSet]>,
     /// Items by profiles.
     cells: Vec<u32>,
 }
 
 impl ProfileSpace {
-    pub fn new(q: &QMatrix, profiles: Vec<SkillSet>) -> Self {
-        let cells = (0..q.n_items())
-            .flat_map(|item| profiles.iter().map(move |&profile| q.cell(item, profile) as u32))
-            .collect();
-        Self { q: q.clone(), profiles, cells }
+    pub fn new(test: &Test, profiles: Arc<[SkillSet]>) -> Result<Self> {
+        let mut cells = memory::with_room(test.n_items() * profiles.len())?;
+        for item in 0..test.n_items() {
+            cells.extend(profiles.iter().map(|&profile| test.cell(item, profile) as u32));
+        }
+        Ok(Self { test: test.clone(), profiles, cells })
     }
 
-    pub fn q(&self) -> &QMatrix {
-        &self.q
+    /// Every profile that the test permits.
+    pub fn of(test: &Test) -> Result<Self> {
+        let profiles = test.hierarchy().profiles(MAX_PROFILES);
+        let profiles =
+            profiles.ok_or_else(|| Error::Invalid("there are too many profiles".into()))?;
+        Self::new(test, profiles.into())
     }
 
-    pub fn profiles(&self) -> &[SkillSet] {
+    pub fn test(&self) -> &Test {
+        &self.test
+    }
+
+    pub fn profiles(&self) -> &Arc<[SkillSet]> {
         &self.profiles
     }
 

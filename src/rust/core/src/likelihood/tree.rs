@@ -1,6 +1,6 @@
 //! The answers that rows have in common, so that their terms are summed once.
 
-use crate::{Response, Responses};
+use crate::{memory, Progress, Responses, Result};
 
 /// A node's sum is its parent's plus one term.
 #[derive(Debug, Clone, Copy)]
@@ -11,18 +11,19 @@ pub(super) struct Node {
 }
 
 /// Items are cut into groups, and each group's answers form a tree of prefixes.
-/// A row is then one leaf per group. A missing answer adds no node.
+/// A row is then a leaf for the first group, and one for each other group that it answered in.
 #[derive(Debug)]
 pub(super) struct AnswerTree {
-    /// Parents come before their children. The first [`Self::ROOTS`] are placeholders.
+    /// Parents come before their children. The first is the root, which stands for no answers.
     pub nodes: Vec<Node>,
     leaves: Vec<u32>,
-    n_groups: usize,
+    /// Where each row's leaves start, and then where the last one's end.
+    starts: Vec<usize>,
+    group_size: usize,
 }
 
 impl AnswerTree {
-    /// The first group grows from node 0, which holds the prior, and the others from node 1, which holds zero.
-    pub const ROOTS: usize = 2;
+    pub const ROOT: usize = 0;
 
     /// Larger groups mean less work per row, but more nodes to fill and to keep in the cache.
     pub fn best_group_size(rows: &Responses, line_bytes: usize) -> usize {
@@ -38,49 +39,54 @@ impl AnswerTree {
         (2..=10).take_while(pays).last().unwrap_or(2)
     }
 
-    pub fn new(rows: &Responses, group_size: usize) -> Self {
+    pub fn new(rows: &Responses, group_size: usize, progress: Progress) -> Result<Self> {
         let n_groups = rows.n_items().div_ceil(group_size);
         let group_size = rows.n_items().div_ceil(n_groups);
-        let mut nodes = vec![Node { parent: 0, term: 0 }; Self::ROOTS];
-        // A root's children are listed per item, since any item may be the first answered.
-        let mut first_children = vec![[0u32; 2]; rows.n_items()];
-        let mut children = vec![[0u32; 2]; Self::ROOTS * group_size];
-        let mut leaves = Vec::with_capacity(rows.n_students() * n_groups);
+        let group_starts: Vec<usize> =
+            (0..rows.n_items()).map(|item| item - item % group_size).collect();
+        let mut nodes = vec![Node { parent: 0, term: 0 }];
+        // For each node, a slot per answer that may follow. The root's are for every item.
+        let (root_slots, slots) = (2 * rows.n_items(), 2 * group_size);
+        let mut children = vec![0u32; root_slots];
+        let most_leaves = (rows.n_students() * n_groups).min(rows.n_students() + rows.n_answers());
+        let mut leaves = memory::with_room(most_leaves)?;
+        let mut starts = memory::with_room(rows.n_students() + 1)?;
         for row in rows.rows() {
-            for (group, answers) in row.chunks(group_size).enumerate() {
-                let mut node = group.min(1);
-                for (offset, &answer) in
-                    answers.iter().enumerate().filter(|(_, &answer)| answer != Response::Missing)
-                {
-                    let item = group * group_size + offset;
-                    let slots = if node < Self::ROOTS {
-                        &mut first_children[item]
-                    } else {
-                        &mut children[node * group_size + offset]
-                    };
-                    let child = &mut slots[answer as usize];
-                    if *child == 0 {
-                        *child = nodes.len() as u32;
-                        nodes.push(Node {
-                            parent: node as u32,
-                            term: (2 * item + answer as usize) as u32,
-                        });
-                    }
-                    node = *child as usize;
-                    children.resize(nodes.len() * group_size, [0; 2]);
+            progress.check()?;
+            starts.push(leaves.len());
+            let (mut node, mut group_start, mut first_slot) = (Self::ROOT, 0, 0);
+            for (item, right) in row.answers() {
+                if item >= group_start + group_size {
+                    leaves.push(node as u32);
+                    (node, group_start, first_slot) = (Self::ROOT, group_starts[item], 0);
                 }
-                leaves.push(node as u32);
+                let term = 2 * item + usize::from(right);
+                if children[first_slot + term] == 0 {
+                    children[first_slot + term] = nodes.len() as u32;
+                    nodes.push(Node { parent: node as u32, term: term as u32 });
+                    children.resize(children.len() + slots, 0);
+                }
+                node = children[first_slot + term] as usize;
+                first_slot = root_slots + (node - 1) * slots - 2 * group_start;
             }
+            leaves.push(node as u32);
         }
-        Self { nodes, leaves, n_groups }
+        starts.push(leaves.len());
+        Ok(Self { nodes, leaves, starts, group_size })
     }
 
     pub fn n_rows(&self) -> usize {
-        self.leaves.len() / self.n_groups
+        self.starts.len() - 1
     }
 
     #[inline(always)]
     pub fn leaves(&self, row: usize) -> &[u32] {
-        &self.leaves[row * self.n_groups..][..self.n_groups]
+        &self.leaves[self.starts[row]..self.starts[row + 1]]
+    }
+
+    /// Whether a node's answer is in the first group, in which every row has exactly one leaf.
+    #[inline(always)]
+    pub fn is_in_first_group(&self, node: Node) -> bool {
+        (node.term as usize) < 2 * self.group_size
     }
 }

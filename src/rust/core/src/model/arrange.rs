@@ -1,53 +1,73 @@
 //! The same model with its items and skills in another order.
 
-use std::collections::HashMap;
-
-use super::{Draw, Model, LEVELS};
-use crate::arrangement::Arrangement;
-use crate::{Result, SkillSet};
+use super::{Draw, Model};
+use crate::error::ensure;
+use crate::{Arrangement, Hierarchy, Result, Test};
 
 impl Model {
     pub(crate) fn arranged(&self, arrangement: &Arrangement) -> Result<Self> {
-        let (q, hierarchy) = (arrangement.q(&self.q)?, arrangement.hierarchy(&self.hierarchy)?);
-        let back = arrangement.inverse();
+        let hierarchy = arrangement.hierarchy(self.test.hierarchy())?;
+        Ok(self.lined_up(arrangement, hierarchy)?.expect("a population suits its own hierarchy"))
+    }
 
-        let mut cells = Vec::with_capacity(q.n_cells());
-        for (needs, &old_item) in q.needs().iter().zip(&arrangement.items) {
-            for pattern in (0..1 << needs.count()).map(SkillSet) {
-                let held = needs.iter().enumerate().filter(|&(bit, _)| pattern.has(bit));
-                cells.push(self.q.cell(old_item, back.set(held.map(|(_, skill)| skill).collect())));
-            }
-        }
-        let population: Vec<usize> = match &self.space {
-            Some(space) => {
-                let places: HashMap<_, _> = space.profiles().iter().copied().zip(0..).collect();
-                let profiles = hierarchy.profiles(space.n_profiles()).unwrap_or_default();
-                profiles.into_iter().map(|profile| places[&back.set(profile)]).collect()
-            }
-            None => arrangement
-                .skills
-                .iter()
-                .flat_map(|skill| skill * LEVELS..(skill + 1) * LEVELS)
-                .collect(),
+    /// The model with its items and skills arranged, under a hierarchy of the arranged skills.
+    /// `None` if its population does not suit that hierarchy.
+    pub fn lined_up(
+        &self,
+        arrangement: &Arrangement,
+        hierarchy: Hierarchy,
+    ) -> Result<Option<Self>> {
+        let is_order_of = |places: &[usize], n: usize| {
+            let mut sorted = places.to_vec();
+            sorted.sort_unstable();
+            sorted.into_iter().eq(0..n)
+        };
+        ensure(
+            is_order_of(&arrangement.items, self.test.n_items())
+                && is_order_of(&arrangement.skills, self.test.n_skills()),
+            "the model is for other items or skills",
+        )?;
+        let own = arrangement.test(&self.test)?;
+        let test = Test::new(own.q().clone(), hierarchy)?;
+        let population = &self.draws[0].population;
+        let Some(rearrange) =
+            population.rearranger(arrangement, self.test.hierarchy(), test.hierarchy())
+        else {
+            return Ok(None);
         };
 
-        let select =
-            |values: &[f64], places: &[usize]| places.iter().map(|&place| values[place]).collect();
+        let back = arrangement.inverse();
+        let old_cell = |(item, held): (usize, _)| {
+            Some(self.test.cell(arrangement.items[item], back.set(held)))
+        };
+        let mut cells: Vec<Option<usize>> = test.patterns().map(old_cell).collect();
+        if !own.hierarchy().has_rules_of(test.hierarchy()) {
+            // What the model's own hierarchy ruled out was never estimated.
+            let ruled_out =
+                cells.iter_mut().zip(own.reachable_cells()).filter(|(_, reached)| !reached);
+            ruled_out.for_each(|(cell, _)| *cell = None);
+        }
         let draws = self.draws.iter().map(|draw| Draw {
-            success: select(&draw.success, &cells),
-            population: select(&draw.population, &population),
+            success: cells
+                .iter()
+                .map(|cell| cell.map_or(f64::NAN, |cell| draw.success[cell]))
+                .collect(),
+            population: rearrange(&draw.population),
+            chain: draw.chain,
         });
-        let build = if self.space.is_some() { Self::listed } else { Self::one_factor };
-        build(q, hierarchy, draws.collect())
+        Self::new(test, draws.collect()).map(Some)
     }
 
     /// Tells items apart by their guess and slip.
     pub(super) fn own_arrangement(&self) -> Arrangement {
         let ends = |item| {
-            let (cells, success) = (self.q.cells(item), &self.draws[0].success);
+            let (cells, success) = (self.test.cells(item), &self.draws[0].success);
             [success[cells.start], success[cells.end - 1]].map(f64::to_bits)
         };
-        Arrangement::by_item_keys(&self.q, &(0..self.q.n_items()).map(ends).collect::<Vec<_>>())
+        Arrangement::by_item_keys(
+            self.test.q(),
+            &(0..self.test.n_items()).map(ends).collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -57,31 +77,46 @@ mod tests {
 
     use super::*;
     use crate::hierarchy::tests::convergent;
+    use crate::population::LEVELS;
     use crate::random::stream;
-    use crate::{Progress, QMatrix};
+    use crate::Progress;
 
     #[test]
     fn an_arranged_model_scores_arranged_students_alike_and_can_be_restored() {
-        let (q, mut rng) = (QMatrix::from_bits(&[1, 6, 11, 28, 48, 37], 6), stream(8, 0));
+        let test = Test::from_bits(&[1, 6, 11, 28, 48, 37], 6).under(convergent());
+        let (mut rng, nobody) = (stream(8, 0), Progress::unwatched());
         let arrangement =
             Arrangement { items: vec![2, 0, 5, 1, 3, 4], skills: vec![3, 5, 0, 4, 2, 1] };
         let mut values = |n| (0..n).map(|_| rng.random_range(0.05..0.95)).collect::<Vec<_>>();
-        let mut draws = |n| vec![Draw { success: values(q.n_cells()), population: values(n) }];
+        let success = values(test.n_cells());
         let models = [
-            Model::listed(q.clone(), convergent(), draws(12)),
-            Model::one_factor(q.clone(), convergent(), draws(6 * LEVELS)),
+            Model::listed(&test, &success, &values(12)),
+            Model::one_factor(&test, &success, &values(6 * LEVELS)),
         ];
         for model in models.map(Result::unwrap) {
             let arranged = model.arranged(&arrangement).unwrap();
             let restored = arranged.arranged(&arrangement.inverse()).unwrap();
-            assert_eq!((restored.q(), restored.hierarchy()), (model.q(), model.hierarchy()));
+            assert_eq!(restored.test(), model.test());
             assert_eq!(restored.draws(), model.draws());
 
-            let (_, rows) = model.simulate(20, &mut rng);
-            let own = model.score(&rows, Progress::unwatched()).unwrap();
-            let other = arranged.score(&arrangement.rows(&rows), Progress::unwatched()).unwrap();
-            let errors = other.mastery - arrangement.skill_columns(own.mastery.view());
+            let (_, rows) = model.students(20, &mut rng);
+            let own = model.score(&rows, nobody).unwrap();
+            let other =
+                arranged.score(&arrangement.observations(&rows, nobody).unwrap(), nobody).unwrap();
+            let errors = other.mastery - arrangement.skill_columns(own.mastery.view()).unwrap();
             assert!(errors.iter().all(|error| error.abs() < 1e-12));
         }
+    }
+
+    #[test]
+    fn without_its_hierarchy_a_model_has_no_estimate_where_that_ruled_patterns_out() {
+        let test = Test::from_bits(&[0b11], 6).under(convergent());
+        let model = Model::listed(&test, &[0.1, 0.2, 0.3, 0.4], &[1.0 / 12.0; 12]).unwrap();
+        let same = Arrangement { items: vec![0], skills: (0..6).collect() };
+        let flat = model.lined_up(&same, Hierarchy::flat(6)).unwrap().unwrap();
+        let Draw { success, population, .. } = &flat.draws()[0];
+        assert!(success.iter().map(|p| p.is_nan()).eq([false, false, true, false]));
+        assert_eq!(population.values().iter().filter(|&&share| share == 0.0).count(), 64 - 12);
+        assert!(flat.lined_up(&same, convergent()).unwrap().is_none());
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Belief, Draw, Posterior};
-use crate::likelihood::{Kernel, ProfileSpace};
+use super::posterior::{Belief, Posterior};
+use crate::likelihood::{Kernel, LogPrior, ProfileSpace};
+use crate::population::Shares;
 use crate::simd::{padded, vectorize, Buffer, Simd, Vector};
-use crate::{Hierarchy, Progress, Responses, Result, SkillSet};
+use crate::{Labels, Observations, Progress, Result, SkillSet};
 
 /// Fixed, so that a student scored alone gets the same result to the last bit.
 const GROUP_SIZE: usize = 4;
@@ -14,9 +15,8 @@ const BLOCK_VALUES: usize = 1 << 17;
 
 pub(super) fn posterior(
     space: &ProfileSpace,
-    hierarchy: &Hierarchy,
-    draws: &[Draw],
-    rows: &Responses,
+    draws: &[(&[f64], &Shares)],
+    rows: &Observations,
     classes: Option<&[SkillSet]>,
     progress: Progress,
 ) -> Result<Posterior> {
@@ -25,19 +25,30 @@ pub(super) fn posterior(
     let holders = holders(space, stride);
     let block_rows = (BLOCK_VALUES / stride).clamp(64, 1024);
 
-    Posterior::in_blocks((n_rows, space.q().n_skills()), block_rows, |block| {
-        let mut kernel = Kernel::with_group_size(space, &rows.select(block.clone()), GROUP_SIZE);
-        let mut mixture = Mixture::new(block.len(), stride);
-        for draw in draws {
-            kernel.load_model(&draw.success, &draw.population);
-            vectorize!(|simd| mixture.add(simd, &kernel, 1.0 / draws.len() as f64));
+    Posterior::in_blocks((n_rows, space.test().n_skills()), block_rows, |block| {
+        let responses = rows.responses().select(block.clone())?;
+        let labels: Vec<Labels> = block.clone().map(|row| rows.labels(row)).collect();
+        let mut kernel = Kernel::with_group_size(space, &responses, GROUP_SIZE, progress)?;
+        let (mut prior, mut mixture) = (LogPrior::flat(space), Mixture::new(block.len(), stride));
+        for (success, shares) in draws {
+            kernel.load_success(success);
+            prior.load(&shares.values);
+            vectorize!(|simd| mixture.add(
+                simd,
+                &kernel,
+                &mut prior,
+                &labels,
+                1.0 / draws.len() as f64
+            ));
             progress.advance(block.len() as f64 / (n_rows * draws.len()) as f64)?;
         }
         let students = mixture.posteriors.chunks_exact(stride).zip(&mixture.likelihoods).zip(block);
         let beliefs = students.map(|((posterior, &(peak, total)), row)| {
             let mastery = vectorize!(|simd| marginals(simd, posterior, &holders));
-            let class =
-                classes.map_or_else(|| hierarchy.class_of(&mastery), |classes| classes[row]);
+            let class = classes.map_or_else(
+                || space.test().hierarchy().class_of(&mastery),
+                |classes| classes[row],
+            );
             let confidence = index_of.get(&class).map_or(0.0, |&index| posterior[index].min(1.0));
             Belief { mastery, confidence, log_likelihood: peak + total.ln() }
         });
@@ -47,7 +58,7 @@ pub(super) fn posterior(
 
 /// For each skill, a line that is 1 at the profiles that hold it.
 fn holders(space: &ProfileSpace, stride: usize) -> Buffer<f64> {
-    let mut lines = Buffer::zeros(space.q().n_skills() * stride);
+    let mut lines = Buffer::zeros(space.test().n_skills() * stride);
     for (index, profile) in space.profiles().iter().enumerate() {
         profile.iter().for_each(|skill| lines[skill * stride + index] = 1.0);
     }
@@ -87,10 +98,17 @@ impl Mixture {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, kernel: &Kernel<f64>, share: f64) {
+    fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        kernel: &Kernel<f64>,
+        prior: &mut LogPrior<f64>,
+        labels: &[Labels],
+        share: f64,
+    ) {
         let students = self.posteriors.chunks_exact_mut(self.line.len()).zip(&mut self.likelihoods);
         for (row, (posterior, (peak, total))) in students.enumerate() {
-            let evidence = kernel.weights(simd, row, &mut self.line);
+            let evidence = kernel.weights(simd, row, prior.given(labels[row]), &mut self.line);
             let scale = Vector::splat(simd, share / evidence.total);
             for (sum, &weight) in
                 Vector::slice_mut(simd, posterior).iter_mut().zip(Vector::slice(simd, &self.line))
@@ -110,18 +128,18 @@ impl Mixture {
 mod tests {
     use ndarray::array;
 
-    use crate::model::{Draw, Model};
-    use crate::{Hierarchy, Progress, QMatrix, Responses};
+    use crate::model::Model;
+    use crate::{Observations, Progress, Test};
 
     #[test]
     fn posteriors_and_likelihoods_are_averaged_over_draws() {
-        let draws = [[0.2, 0.8], [0.4, 0.5]]
-            .map(|success| Draw { success: success.to_vec(), population: vec![0.25, 0.75] });
-        let model =
-            Model::listed(QMatrix::from_bits(&[1], 1), Hierarchy::flat(1), draws.to_vec()).unwrap();
-        let posterior = model
-            .score(&Responses::from_codes(array![[1], [-1], [1]].view()), Progress::unwatched())
-            .unwrap();
+        let test = Test::from_bits(&[1], 1);
+        let draws = [[0.2, 0.8], [0.4, 0.5]].map(|success| {
+            Model::listed(&test, &success, &[0.25, 0.75]).unwrap().draws()[0].clone()
+        });
+        let (model, students) =
+            (Model::new(test, draws.to_vec()).unwrap(), Observations::of(array![[1], [-1], [1]]));
+        let posterior = model.score(&students, Progress::unwatched()).unwrap();
         let mastery = (0.6 / 0.65 + 0.375 / 0.475) / 2.0;
         for (student, expected) in [mastery, 0.75, mastery].into_iter().enumerate() {
             assert!((posterior.mastery[[student, 0]] - expected).abs() < 1e-12);

@@ -7,159 +7,213 @@ mod simulate;
 mod skillwise;
 pub(crate) mod walker;
 
+use std::sync::OnceLock;
+
 use ndarray::Array2;
 use rand::seq::IndexedRandom;
 
-use self::posterior::Belief;
 pub use self::posterior::Posterior;
 use crate::error::ensure;
 use crate::likelihood::ProfileSpace;
+use crate::population::{Population, Priors, Shares};
 use crate::random::Generator;
-use crate::{Hierarchy, Progress, QMatrix, Responses, Result, SkillSet};
-
-/// The equally likely levels of general ability in the one-factor model.
-pub const LEVELS: usize = 16;
+use crate::{memory, Observations, Progress, Result, SkillSet, Test};
 
 /// One set of parameters.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Draw {
-    /// The probability of a right answer in each cell of the Q-matrix.
+    /// The probability of a right answer in each cell of the test. It may be NaN, for
+    /// "not estimated", in a cell that nobody in the population reaches.
     pub success: Vec<f64>,
-    /// With listed profiles, the share of each. Otherwise, for each skill and then each of
-    /// the [`LEVELS`], the probability of mastery for a student who has the prerequisites.
-    pub population: Vec<f64>,
+    pub population: Population,
+    /// The Markov chain that drew it, from 0.
+    pub chain: usize,
 }
 
 /// An equal mixture of draws: many from a posterior, or a single estimate.
 #[derive(Debug, Clone)]
 pub struct Model {
-    q: QMatrix,
-    hierarchy: Hierarchy,
-    /// `None` when there are too many profiles to list.
-    space: Option<ProfileSpace>,
+    test: Test,
     draws: Vec<Draw>,
+    /// Made when listed profiles are first scored.
+    space: OnceLock<Result<ProfileSpace>>,
+}
+
+impl Draw {
+    fn check(&self, test: &Test) -> Result<()> {
+        self.population.check(test.hierarchy())?;
+        ensure(
+            self.success.len() == test.n_cells(),
+            "the model's parameters do not match its Q-matrix",
+        )?;
+        ensure(
+            self.success.iter().all(|p| p.is_nan() || (0.0..=1.0).contains(p)),
+            "the model holds a value that is not a probability",
+        )?;
+        if !self.success.iter().any(|p| p.is_nan()) {
+            return Ok(());
+        }
+        let is_estimated = |&(profile, _): &(SkillSet, f64)| {
+            (0..test.n_items()).all(|item| !self.success[test.cell(item, profile)].is_nan())
+        };
+        ensure(
+            self.population.weighted_profiles(test.hierarchy())?.iter().all(is_estimated),
+            "the model lacks a probability that its students need",
+        )
+    }
 }
 
 impl Model {
-    /// A model whose draws hold the shares of `hierarchy.profiles()`.
-    pub fn listed(q: QMatrix, hierarchy: Hierarchy, draws: Vec<Draw>) -> Result<Self> {
-        let n_shares = draws.first().map_or(0, |draw| draw.population.len());
-        let profiles = hierarchy.profiles(n_shares).unwrap_or_default();
-        let n_profiles = profiles.len();
-        Self { space: Some(ProfileSpace::new(&q, profiles)), q, hierarchy, draws }
-            .checked(n_profiles)
+    pub fn new(test: Test, draws: Vec<Draw>) -> Result<Self> {
+        Priors::of(draws.iter().map(|draw| &draw.population))?;
+        draws.iter().try_for_each(|draw| draw.check(&test))?;
+        Ok(Self { test, draws, space: OnceLock::new() })
     }
 
-    /// A model whose draws hold a one-factor model of the skills.
-    pub fn one_factor(q: QMatrix, hierarchy: Hierarchy, draws: Vec<Draw>) -> Result<Self> {
-        let n_values = LEVELS * q.n_skills();
-        Self { space: None, q, hierarchy, draws }.checked(n_values)
-    }
-
-    fn checked(self, population_len: usize) -> Result<Self> {
-        self.q.check_hierarchy(&self.hierarchy)?;
-        let fits = |draw: &Draw| {
-            draw.success.len() == self.q.n_cells() && draw.population.len() == population_len
-        };
-        ensure(
-            !self.draws.is_empty() && self.draws.iter().all(fits),
-            "the model's parameters do not match its Q-matrix",
-        )?;
-        let mut values =
-            self.draws.iter().flat_map(|draw| draw.success.iter().chain(&draw.population));
-        ensure(
-            values.all(|p| (0.0..=1.0).contains(p)),
-            "the model holds a value that is not a probability",
-        )?;
-        let has_students = |draw: &Draw| draw.population.iter().any(|&share| share > 0.0);
-        ensure(
-            self.space.is_none() || self.draws.iter().all(has_students),
-            "no profile has a share",
-        )?;
-        Ok(self)
-    }
-
-    pub fn q(&self) -> &QMatrix {
-        &self.q
-    }
-
-    pub fn hierarchy(&self) -> &Hierarchy {
-        &self.hierarchy
-    }
-
-    pub fn space(&self) -> Option<&ProfileSpace> {
-        self.space.as_ref()
+    pub fn test(&self) -> &Test {
+        &self.test
     }
 
     pub fn draws(&self) -> &[Draw] {
         &self.draws
     }
 
-    /// Averages each student's posterior over the draws. `rows` may carry known labels
-    /// after the items. A student's result does not depend on the other students.
+    /// The mean of the draws.
+    pub fn mean_draw(&self) -> Draw {
+        let mean = |part: fn(&Draw) -> &[f64]| {
+            let total = |index: usize| self.draws.iter().map(|draw| part(draw)[index]).sum::<f64>();
+            (0..part(&self.draws[0]).len())
+                .map(|index| total(index) / self.draws.len() as f64)
+                .collect()
+        };
+        let population =
+            self.draws[0].population.with_values(mean(|draw| draw.population.values()));
+        Draw { success: mean(|draw| &draw.success), population, chain: 0 }
+    }
+
+    fn priors(&self) -> Result<Priors<'_>> {
+        Priors::of(self.draws.iter().map(|draw| &draw.population))
+    }
+
+    fn space(&self, shares: &Shares) -> Result<&ProfileSpace> {
+        let space =
+            self.space.get_or_init(|| ProfileSpace::new(&self.test, shares.profiles.clone()));
+        space.as_ref().map_err(Clone::clone)
+    }
+
+    /// Each draw's probabilities of success, beside its prior.
+    fn with_success<P>(&self, priors: Vec<P>) -> Vec<(&[f64], P)> {
+        self.draws.iter().map(|draw| draw.success.as_slice()).zip(priors).collect()
+    }
+
+    /// Averages each student's posterior over the draws. It does not depend on the other students.
     pub(crate) fn posterior(
         &self,
-        rows: &Responses,
+        students: &Observations,
         classes: Option<&[SkillSet]>,
         progress: Progress,
     ) -> Result<Posterior> {
-        self.q.check_labelled_rows(rows)?;
-        match &self.space {
-            Some(space) => {
-                listed::posterior(space, &self.hierarchy, &self.draws, rows, classes, progress)
-            }
-            None => skillwise::posterior(self, rows, classes, progress),
+        self.test.check(students)?;
+        if let Priors::Listed(shares) = self.priors()? {
+            let space = self.space(shares[0])?;
+            return listed::posterior(
+                space,
+                &self.with_success(shares),
+                students,
+                classes,
+                progress,
+            );
         }
+        // Sampling spends random numbers skill by skill, so it works in the model's own order.
+        let arrangement = self.own_arrangement();
+        let arranged = self.arranged(&arrangement)?;
+        let Priors::OneFactor(tables) = arranged.priors()? else {
+            unreachable!("arranging keeps the kind")
+        };
+        let arrange = |classes: &[SkillSet]| {
+            memory::collect(classes.iter().map(|&class| arrangement.set(class)))
+        };
+        let found = skillwise::posterior(
+            &arranged.test,
+            &arranged.with_success(tables),
+            &arrangement.observations(students, progress)?,
+            classes.map(arrange).transpose()?.as_deref(),
+            progress,
+        )?;
+        Ok(Posterior {
+            mastery: arrangement.inverse().skill_columns(found.mastery.view())?,
+            ..found
+        })
     }
 
     /// A cheap and noisy estimate of the mastery probabilities of students simulated
-    /// with the profiles `truth`, from `n_draws` draws chosen at random.
+    /// with the profiles `truth`, from a few draws chosen at random.
     pub(crate) fn rough_mastery(
         &self,
-        rows: &Responses,
+        students: &Observations,
         truth: &[SkillSet],
-        n_draws: usize,
         rng: &mut Generator,
+        progress: Progress,
     ) -> Result<Array2<f64>> {
-        let draws: Vec<Draw> = self.draws.choose_multiple(rng, n_draws).cloned().collect();
-        match &self.space {
-            Some(space) => Ok(listed::posterior(
-                space,
-                &self.hierarchy,
-                &draws,
-                rows,
-                Some(truth),
-                Progress::unwatched(),
-            )?
-            .mastery),
-            None => Ok(skillwise::mastery_near(self, &draws, rows, truth, rng)),
+        match self.priors()? {
+            Priors::Listed(shares) => {
+                let space = self.space(shares[0])?;
+                let few: Vec<_> =
+                    self.with_success(shares).choose_multiple(rng, 3).copied().collect();
+                Ok(listed::posterior(space, &few, students, Some(truth), progress)?.mastery)
+            }
+            Priors::OneFactor(tables) => {
+                let few: Vec<_> =
+                    self.with_success(tables).choose_multiple(rng, 1).copied().collect();
+                Ok(skillwise::mastery_near(&self.test, &few, students, truth, rng))
+            }
         }
     }
 
-    /// The probability of each student's class, where equal rows have equal classes.
+    /// The probability of each student's class, where equal students have equal classes.
     pub fn confidence_in(
         &self,
         classes: &[SkillSet],
-        responses: &Responses,
+        students: &Observations,
         progress: Progress,
     ) -> Result<Vec<f64>> {
-        ensure(classes.len() == responses.n_students(), "each student needs a class")?;
-        let collapsed = responses.collapse();
-        let mut by_row = vec![SkillSet::NONE; collapsed.counts.len()];
+        ensure(classes.len() == students.n_students(), "each student needs a class")?;
+        let collapsed = students.collapse(progress)?;
+        let mut by_row = memory::collect(collapsed.counts.iter().map(|_| SkillSet::NONE))?;
         collapsed.row_of.iter().zip(classes).for_each(|(&row, &class)| by_row[row] = class);
         let posterior = self.posterior(&collapsed.rows, Some(&by_row), progress)?;
-        Ok(collapsed.expand_list(&posterior.confidence))
+        collapsed.expand_list(&posterior.confidence)
     }
 
     /// As [`Self::posterior`] for the model's own classes, working once on each distinct row.
-    pub fn score(&self, responses: &Responses, progress: Progress) -> Result<Posterior> {
-        let collapsed = responses.collapse();
+    pub fn score(&self, students: &Observations, progress: Progress) -> Result<Posterior> {
+        let collapsed = students.collapse(progress)?;
         let by_row = self.posterior(&collapsed.rows, None, progress)?;
         Ok(Posterior {
-            mastery: collapsed.expand(by_row.mastery.view()),
-            confidence: collapsed.expand_list(&by_row.confidence),
-            log_likelihood: collapsed.expand_list(&by_row.log_likelihood),
+            mastery: collapsed.expand(by_row.mastery.view(), progress)?,
+            confidence: collapsed.expand_list(&by_row.confidence)?,
+            log_likelihood: collapsed.expand_list(&by_row.log_likelihood)?,
         })
+    }
+}
+
+#[cfg(test)]
+impl Model {
+    /// One draw, with a share for each permitted profile.
+    pub(crate) fn listed(test: &Test, success: &[f64], shares: &[f64]) -> Result<Self> {
+        let profiles = ProfileSpace::of(test)?.profiles().clone();
+        let population = Population::Listed(Shares { profiles, values: shares.to_vec() });
+        Self::new(test.clone(), vec![Draw { success: success.to_vec(), population, chain: 0 }])
+    }
+
+    pub(crate) fn one_factor(test: &Test, success: &[f64], table: &[f64]) -> Result<Self> {
+        let population = Population::OneFactor(crate::population::FactorTable::from_values(table));
+        Self::new(test.clone(), vec![Draw { success: success.to_vec(), population, chain: 0 }])
+    }
+
+    pub(crate) fn students(&self, n: usize, rng: &mut Generator) -> (Vec<SkillSet>, Observations) {
+        let (profiles, responses) = self.simulate(n, rng, Progress::unwatched()).unwrap();
+        (profiles, responses.into())
     }
 }
 
@@ -169,26 +223,36 @@ mod tests {
 
     use super::*;
 
-    fn model(n_skills: usize, success: &[f64], shares: &[f64]) -> Result<Model> {
-        let draw = Draw { success: success.to_vec(), population: shares.to_vec() };
-        Model::listed(QMatrix::from_bits(&[1], 1), Hierarchy::flat(n_skills), vec![draw])
+    fn model(success: &[f64], shares: &[f64]) -> Result<Model> {
+        Model::listed(&Test::from_bits(&[1], 1), success, shares)
     }
 
     #[test]
     fn damaged_models_are_refused() {
-        assert!(model(1, &[0.2, 0.8], &[0.5, 0.5]).is_ok());
-        assert!(model(1, &[0.2], &[0.5, 0.5]).is_err());
-        assert!(model(1, &[0.2, f64::NAN], &[0.5, 0.5]).is_err());
-        assert!(model(1, &[0.2, 0.8], &[0.0, 0.0]).is_err());
-        assert!(model(1, &[0.2, 0.8], &[]).is_err());
-        assert!(model(2, &[0.2, 0.8], &[0.25; 4]).is_err());
+        assert!(model(&[0.2, 0.8], &[0.5, 0.5]).is_ok());
+        assert!(model(&[0.2], &[0.5, 0.5]).is_err());
+        assert!(model(&[0.2, 1.5], &[0.5, 0.5]).is_err());
+        assert!(model(&[0.2, 0.8], &[0.0, 0.0]).is_err());
+        assert!(model(&[0.2, 0.8], &[0.25; 4]).is_err());
+        assert!(Model::new(Test::from_bits(&[1], 1), Vec::new()).is_err());
+    }
+
+    #[test]
+    fn a_cell_may_lack_an_estimate_only_if_nobody_reaches_it() {
+        assert!(model(&[0.2, f64::NAN], &[0.5, 0.5]).is_err());
+        let model = model(&[0.2, f64::NAN], &[1.0, 0.0]).unwrap();
+        let scored = model.score(&Observations::of(array![[1]]), Progress::unwatched()).unwrap();
+        assert!(
+            scored.mastery[[0, 0]] < 1e-12
+                && (scored.log_likelihood[0] - 0.2f64.ln()).abs() < 1e-12
+        );
     }
 
     #[test]
     fn confidence_is_in_the_class_that_was_asked_about() {
-        let model = model(1, &[0.2, 0.9], &[0.5, 0.5]).unwrap();
-        let responses = Responses::from_codes(array![[1], [0], [1]].view());
-        let found = model.confidence_in(&[SkillSet::NONE; 3], &responses, Progress::unwatched());
+        let model = model(&[0.2, 0.9], &[0.5, 0.5]).unwrap();
+        let students = Observations::of(array![[1], [0], [1]]);
+        let found = model.confidence_in(&[SkillSet::NONE; 3], &students, Progress::unwatched());
         for (found, expected) in found.unwrap().iter().zip([2.0 / 11.0, 8.0 / 9.0, 2.0 / 11.0]) {
             assert!((found - expected).abs() < 1e-12);
         }

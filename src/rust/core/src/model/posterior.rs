@@ -5,7 +5,7 @@ use std::ops::Range;
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use crate::Result;
+use crate::{memory, Result};
 
 /// What a model believes about students, a row for each.
 #[derive(Debug, Clone)]
@@ -32,8 +32,8 @@ impl Posterior {
         block_rows: usize,
         score: impl Fn(Range<usize>) -> Result<Vec<Belief>> + Sync,
     ) -> Result<Self> {
-        let mut mastery = vec![0.0; n_rows * n_skills];
-        let (mut confidence, mut log_likelihood) = (vec![0.0; n_rows], vec![0.0; n_rows]);
+        let mut mastery: Vec<f64> = memory::zeros(n_rows * n_skills)?;
+        let (mut confidence, mut log_likelihood) = (memory::zeros(n_rows)?, memory::zeros(n_rows)?);
         let blocks = (
             mastery.par_chunks_mut(block_rows * n_skills),
             confidence.par_chunks_mut(block_rows),

@@ -2,10 +2,12 @@
 
 use ndarray::Array2;
 
+use super::posterior::{Belief, Posterior};
 use super::walker::{Conditionals, Walker, SWEEPS_PER_DRAW};
-use super::{Belief, Draw, Model, Posterior};
+use crate::observations::Row;
+use crate::population::FactorTable;
 use crate::random::{stream, Generator};
-use crate::{Progress, Response, Responses, Result, SkillSet};
+use crate::{Observations, Progress, Result, SkillSet, Test};
 
 /// Scoring runs this many short chains, each through `DRAWS_PER_CHAIN` of the model's draws.
 const CHAINS: usize = 4;
@@ -13,46 +15,30 @@ const DRAWS_PER_CHAIN: usize = 16;
 const BLOCK_ROWS: usize = 64;
 
 pub(super) fn posterior(
-    model: &Model,
-    rows: &Responses,
-    classes: Option<&[SkillSet]>,
-    progress: Progress,
-) -> Result<Posterior> {
-    let arrangement = model.own_arrangement();
-    let classes: Option<Vec<_>> =
-        classes.map(|classes| classes.iter().map(|&class| arrangement.set(class)).collect());
-    let found = sample_posterior(
-        &model.arranged(&arrangement)?,
-        &arrangement.rows(rows),
-        classes.as_deref(),
-        progress,
-    )?;
-    Ok(Posterior { mastery: arrangement.inverse().skill_columns(found.mastery.view()), ..found })
-}
-
-fn sample_posterior(
-    model: &Model,
-    rows: &Responses,
+    test: &Test,
+    draws: &[(&[f64], &FactorTable)],
+    rows: &Observations,
     classes: Option<&[SkillSet]>,
     progress: Progress,
 ) -> Result<Posterior> {
     const STAGES: usize = CHAINS * DRAWS_PER_CHAIN;
-    let n_used = model.draws.len().min(STAGES);
-    let draws: Vec<_> = (0..n_used)
-        .map(|index| Conditionals::of(&model.draws[index * model.draws.len() / n_used]))
-        .collect();
+    let n_used = draws.len().min(STAGES);
+    let used = (0..n_used).map(|index| draws[index * draws.len() / n_used]);
+    let draws: Vec<_> = used.map(|(success, table)| Conditionals::new(success, table)).collect();
+    let streams = Streams::new(test.n_items());
 
-    Posterior::in_blocks((rows.n_students(), model.q.n_skills()), BLOCK_ROWS, |block| {
-        progress.advance(block.len() as f64 / rows.n_students() as f64)?;
-        let mut walker = Walker::new(&model.q, &model.hierarchy);
+    Posterior::in_blocks((rows.n_students(), test.n_skills()), BLOCK_ROWS, |block| {
+        let mut walker = Walker::new(test);
         let beliefs = block.map(|student| {
-            let row = rows.row(student);
-            let mut rng = stream_of(&row[..model.q.n_items()]);
+            progress.advance(1.0 / rows.n_students() as f64)?;
+            let row = rows.responses().row(student);
+            let mut rng = streams.of(row);
+            walker.take_up(row, rows.labels(student));
             let (mut mastery, mut visited) =
-                (vec![0.0; model.q.n_skills()], Vec::with_capacity(STAGES * SWEEPS_PER_DRAW));
+                (vec![0.0; test.n_skills()], Vec::with_capacity(STAGES * SWEEPS_PER_DRAW));
             for (stage, draw) in draws.iter().cycle().take(STAGES).enumerate() {
                 if stage % DRAWS_PER_CHAIN == 0 {
-                    walker.settle(row, draw, &mut rng);
+                    walker.settle(draw, &mut rng);
                 }
                 walker.record(
                     draw,
@@ -63,34 +49,54 @@ fn sample_posterior(
                 );
             }
             let class = classes
-                .map_or_else(|| model.hierarchy.class_of(&mastery), |classes| classes[student]);
+                .map_or_else(|| test.hierarchy().class_of(&mastery), |classes| classes[student]);
             let confidence = visited.iter().filter(|&&profile| profile == class).count() as f64
                 / visited.len() as f64;
-            Belief { mastery, confidence, log_likelihood: f64::NAN }
+            Ok(Belief { mastery, confidence, log_likelihood: f64::NAN })
         });
-        Ok(beliefs.collect())
+        beliefs.collect()
     })
 }
 
-/// Seeded by the answers, so that a student's result is the same in any company.
-fn stream_of(answers: &[Response]) -> Generator {
-    let digits = answers.iter().map(|&answer| answer as u64);
-    stream(0, digits.fold(0, |hash: u64, digit| hash.wrapping_mul(3).wrapping_add(digit)))
+/// Random streams seeded by the answers, so that a student's result is the same in any company.
+/// The seed has a digit in base 3 for each item: 0 for wrong, 1 for right and 2 for no answer.
+struct Streams {
+    place_values: Vec<u64>,
+    no_answers: u64,
+}
+
+impl Streams {
+    fn new(n_items: usize) -> Self {
+        let power = |exponent: usize| 3u64.wrapping_pow(exponent as u32);
+        Self {
+            place_values: (0..n_items).rev().map(power).collect(),
+            no_answers: power(n_items).wrapping_sub(1),
+        }
+    }
+
+    fn of(&self, row: Row) -> Generator {
+        let drops = row
+            .answers()
+            .map(|(item, right)| self.place_values[item].wrapping_mul(2 - u64::from(right)));
+        stream(0, drops.fold(self.no_answers, u64::wrapping_sub))
+    }
 }
 
 /// Mastery probabilities from chains that start at the true profiles, and so need no time to settle.
 pub(super) fn mastery_near(
-    model: &Model,
-    draws: &[Draw],
-    rows: &Responses,
+    test: &Test,
+    draws: &[(&[f64], &FactorTable)],
+    rows: &Observations,
     truth: &[SkillSet],
     rng: &mut Generator,
 ) -> Array2<f64> {
-    let draws: Vec<_> = draws.iter().map(Conditionals::of).collect();
-    let mut walker = Walker::new(&model.q, &model.hierarchy);
-    let mut mastery = Array2::zeros((truth.len(), model.q.n_skills()));
-    for ((row, &profile), mut mastery) in rows.rows().zip(truth).zip(mastery.rows_mut()) {
-        walker.place(row, profile);
+    let draws: Vec<_> =
+        draws.iter().map(|(success, table)| Conditionals::new(success, table)).collect();
+    let mut walker = Walker::new(test);
+    let mut mastery = Array2::zeros((truth.len(), test.n_skills()));
+    for (student, mut mastery) in mastery.rows_mut().into_iter().enumerate() {
+        walker.take_up(rows.responses().row(student), rows.labels(student));
+        walker.place(truth[student]);
         for draw in &draws {
             walker.record(
                 draw,
@@ -108,15 +114,23 @@ pub(super) fn mastery_near(
 mod tests {
     use super::*;
     use crate::hierarchy::tests::convergent;
-    use crate::model::LEVELS;
-    use crate::{Hierarchy, QMatrix};
+    use crate::model::Model;
+    use crate::population::LEVELS;
+    use crate::{Hierarchy, Labels, Responses};
+
+    #[test]
+    fn a_seed_is_the_answers_as_a_number_in_base_three() {
+        let responses = Responses::of(ndarray::array![[1, 9, 0, 1]]);
+        assert_eq!(Streams::new(4).of(responses.row(0)), stream(0, 27 + 2 * 9 + 1));
+    }
 
     #[test]
     fn sampling_skills_agrees_with_listing_profiles() {
         let mut rng = stream(2, 0);
-        let q = QMatrix::from_bits(&[1, 2, 4, 8, 16, 32, 3, 12, 48, 21, 42, 6], 6);
+        let flat = Test::from_bits(&[1, 2, 4, 8, 16, 32, 3, 12, 48, 21, 42, 6], 6);
         let rises = |item| {
-            (0..q.cells(item).len()).map(move |pattern| 0.2 + 0.2 * f64::from(pattern.count_ones()))
+            (0..flat.cells(item).len())
+                .map(move |pattern| 0.2 + 0.2 * f64::from(pattern.count_ones()))
         };
         let success: Vec<f64> = (0..12).flat_map(rises).collect();
         let factor: Vec<f64> =
@@ -140,22 +154,22 @@ mod tests {
                 };
                 (0..LEVELS).map(at_level).sum::<f64>() / LEVELS as f64
             };
-            let shares = hierarchy.profiles(64).unwrap().iter().map(share).collect();
-            let draws = |population| vec![Draw { success: success.clone(), population }];
-            let listed = Model::listed(q.clone(), hierarchy.clone(), draws(shares)).unwrap();
-            let sampled =
-                Model::one_factor(q.clone(), hierarchy.clone(), draws(factor.clone())).unwrap();
+            let shares: Vec<f64> = hierarchy.profiles(64).unwrap().iter().map(share).collect();
+            let test = flat.under(hierarchy.clone());
+            let listed = Model::listed(&test, &success, &shares).unwrap();
+            let sampled = Model::one_factor(&test, &success, &factor).unwrap();
 
-            // A third of the students are known to lack the last skill.
-            let labels = (0..2000 * 6).map(|index| {
-                if index % 18 == 5 {
-                    Response::Wrong
-                } else {
-                    Response::Missing
-                }
+            // A third of the students are known to lack the last skill, and half skip some items.
+            let labels = (0..2000).map(|student| Labels {
+                lacked: SkillSet::NONE.with(5, student % 3 == 0),
+                ..Labels::NONE
             });
-            let rows =
-                listed.simulate(2000, &mut rng).1.beside(&Responses::new(labels.collect(), 6));
+            let mut responses = listed.students(1000, &mut rng).1.responses().clone();
+            let others = listed.students(1000, &mut rng).1;
+            responses
+                .append(&others.responses().filter(|_| rand::Rng::random_bool(&mut rng, 0.7)))
+                .unwrap();
+            let rows = Observations::new(responses, labels.collect()).unwrap();
             let [exact, estimate] = [listed, sampled]
                 .map(|model| model.posterior(&rows, None, Progress::unwatched()).unwrap());
             let errors = &estimate.mastery - &exact.mastery;

@@ -6,9 +6,10 @@
 
 use rand::Rng;
 
-use super::{Draw, LEVELS};
+use crate::observations::Row;
+use crate::population::{FactorTable, LEVELS};
 use crate::random::{pick, Generator};
-use crate::{Hierarchy, QMatrix, Response, SkillSet};
+use crate::{Hierarchy, Labels, SkillSet, Test};
 
 /// Sweeps recorded under each draw, after one that is not.
 pub(super) const SWEEPS_PER_DRAW: usize = 3;
@@ -16,41 +17,41 @@ const SETTLING_SWEEPS: usize = 6;
 
 /// One draw's parameters, as logs.
 pub(crate) struct Conditionals {
-    /// For each cell, what a wrong, a right and a missing answer add.
-    terms: Vec<[f32; 3]>,
+    /// For each cell, what a wrong and a right answer add.
+    terms: Vec<[f32; 2]>,
     /// For each skill, of lacking it and of holding it at each level.
     levels: Vec<[[f32; LEVELS]; 2]>,
 }
 
 impl Conditionals {
-    pub fn new(success: &[f64], mastery: &[f64]) -> Self {
+    pub fn new(success: &[f64], table: &FactorTable) -> Self {
         let log = |p: f64| (p as f32).max(f32::MIN_POSITIVE).ln();
-        let by_level = |p: &[f64]| {
+        let by_level = |p: &[f64; LEVELS]| {
             [
                 std::array::from_fn(|level| log(1.0 - p[level])),
                 std::array::from_fn(|level| log(p[level])),
             ]
         };
         Self {
-            terms: success.iter().map(|&p| [log(1.0 - p), log(p), 0.0]).collect(),
-            levels: mastery.chunks_exact(LEVELS).map(by_level).collect(),
+            terms: success.iter().map(|&p| [log(1.0 - p), log(p)]).collect(),
+            levels: table.0.iter().map(by_level).collect(),
         }
-    }
-
-    pub fn of(draw: &Draw) -> Self {
-        Self::new(&draw.success, &draw.population)
     }
 }
 
 /// One student's chain. It is reused from student to student.
 pub(crate) struct Walker<'a> {
+    test: &'a Test,
     hierarchy: &'a Hierarchy,
-    /// For each skill, the items that need it, with its bit in their patterns.
-    uses: Vec<Vec<(u32, u32)>>,
+    /// The block and the answered items of each of the student's words.
+    answered: Vec<(u16, u16)>,
+    /// One for each answer.
     items: Vec<Standing>,
+    /// For each skill, the places in `items` that need it, with its bit in their patterns.
+    uses: Vec<Vec<(u32, u32)>>,
     profile: SkillSet,
-    /// The skills with a known label, which never move.
-    known: SkillSet,
+    /// The skills with a label never move.
+    labels: Labels,
     /// Each skill's probability given the others, when it was last drawn.
     chances: Vec<f32>,
 }
@@ -60,31 +61,20 @@ pub(crate) struct Walker<'a> {
 struct Standing {
     first_cell: u32,
     pattern: u32,
-    answer: Response,
+    right: bool,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(q: &QMatrix, hierarchy: &'a Hierarchy) -> Self {
-        let mut uses = vec![Vec::new(); q.n_skills()];
-        for (item, skills) in q.needs().iter().enumerate() {
-            skills
-                .iter()
-                .enumerate()
-                .for_each(|(bit, skill)| uses[skill].push((item as u32, 1 << bit)));
-        }
-        let standing = |item| Standing {
-            first_cell: q.cells(item).start as u32,
-            pattern: 0,
-            answer: Response::Missing,
-        };
-        let items = (0..q.n_items()).map(standing).collect();
+    pub fn new(test: &'a Test) -> Self {
         Self {
-            hierarchy,
-            uses,
-            items,
+            test,
+            hierarchy: test.hierarchy(),
+            answered: Vec::new(),
+            items: Vec::new(),
+            uses: vec![Vec::new(); test.n_skills()],
             profile: SkillSet::NONE,
-            known: SkillSet::NONE,
-            chances: vec![0.0; q.n_skills()],
+            labels: Labels::NONE,
+            chances: vec![0.0; test.n_skills()],
         }
     }
 
@@ -92,26 +82,48 @@ impl<'a> Walker<'a> {
         self.profile
     }
 
-    /// The student's cell for each item.
-    pub fn cells(&self) -> impl Iterator<Item = usize> + '_ {
-        self.items.iter().map(|item| (item.first_cell + item.pattern) as usize)
+    /// The cell of each of the student's answers, and whether it was right.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, bool)> + '_ {
+        self.items.iter().map(|item| ((item.first_cell + item.pattern) as usize, item.right))
     }
 
-    /// Takes up a student at `profile`. `row` may carry known labels after the items.
-    pub fn place(&mut self, row: &[Response], profile: SkillSet) {
-        self.items.iter_mut().zip(row).for_each(|(item, &answer)| item.answer = answer);
-        let labels = &row[self.items.len()..];
-        self.known =
-            (0..labels.len()).filter(|&skill| labels[skill] != Response::Missing).collect();
+    /// Turns to another student, who must then be placed or settled.
+    pub fn take_up(&mut self, row: Row, labels: Labels) {
+        let answered = || row.words().iter().map(|word| (word.block, word.answered));
+        // Students often answer the same items as the one before.
+        if !answered().eq(self.answered.iter().copied()) {
+            self.answered.clear();
+            self.answered.extend(answered());
+            self.list_items(row);
+        }
+        self.items.iter_mut().zip(row.answers()).for_each(|(item, (_, right))| item.right = right);
+        self.labels = labels;
+    }
+
+    fn list_items(&mut self, row: Row) {
+        self.profile = SkillSet::NONE;
+        self.items.clear();
+        self.uses.iter_mut().for_each(Vec::clear);
+        for (place, (item, right)) in (0..).zip(row.answers()) {
+            let skills = self.test.needs()[item].iter().enumerate();
+            skills.for_each(|(bit, skill)| self.uses[skill].push((place, 1 << bit)));
+            self.items.push(Standing {
+                first_cell: self.test.cells(item).start as u32,
+                pattern: 0,
+                right,
+            });
+        }
+    }
+
+    pub fn place(&mut self, profile: SkillSet) {
         SkillSet(self.profile.0 ^ profile.0).iter().for_each(|skill| self.flip(skill));
     }
 
-    /// Takes up a new student. The answers count for little at first, lest the chain stick where it starts.
-    pub fn settle(&mut self, row: &[Response], conditionals: &Conditionals, rng: &mut Generator) {
-        let labels = &row[self.items.len()..];
-        let possible =
-            (0..self.uses.len()).filter(|&skill| labels.get(skill) != Some(&Response::Wrong));
-        self.place(row, self.hierarchy.prune(possible.collect()));
+    /// Starts a chain. The answers count for little at first, lest it stick where it starts.
+    pub fn settle(&mut self, conditionals: &Conditionals, rng: &mut Generator) {
+        self.place(
+            self.hierarchy.prune(SkillSet(self.hierarchy.skills().0 & !self.labels.lacked.0)),
+        );
         for sweep in 1..=SETTLING_SWEEPS {
             self.sweep(conditionals, sweep as f32 / SETTLING_SWEEPS as f32, rng);
         }
@@ -130,7 +142,7 @@ impl<'a> Walker<'a> {
             let held = self.profile.has(skill);
             let other = self.hierarchy.prune_from(self.profile, learnt.with(skill, !held));
             let moving = SkillSet(other.0 ^ self.profile.0);
-            let chance = if moving.has(skill) && !moving.has_any(self.known) {
+            let chance = if moving.has(skill) && !moving.has_any(self.labels.known()) {
                 let [lack, hold] = &conditionals.levels[skill];
                 let prior = hold[level] - lack[level];
                 1.0 / (1.0 + (-prior - trust * self.joint_evidence(moving, conditionals)).exp())
@@ -188,9 +200,10 @@ impl<'a> Walker<'a> {
     #[inline]
     fn evidence(&self, skill: usize, conditionals: &Conditionals) -> f32 {
         let gains = self.uses[skill].iter().map(|&(item, bit)| {
-            let Standing { first_cell, pattern, answer } = self.items[item as usize];
-            let term =
-                |pattern: u32| conditionals.terms[(first_cell + pattern) as usize][answer as usize];
+            let Standing { first_cell, pattern, right } = self.items[item as usize];
+            let term = |pattern: u32| {
+                conditionals.terms[(first_cell + pattern) as usize][usize::from(right)]
+            };
             term(pattern | bit) - term(pattern & !bit)
         });
         gains.sum()

@@ -8,11 +8,9 @@ use ndarray::{Array1, Axis};
 
 use super::table::{Table, MAX_STUDENTS};
 use super::Network;
+use crate::observations::BLOCK_ITEMS;
 use crate::simd::{enter, Real, Simd};
-use crate::{Response, Responses};
-
-/// Responses are moved into columns this many at a time, at two bits each.
-const PER_WORD: usize = 16;
+use crate::Responses;
 
 pub struct Coding {
     /// What a missing answer to each item enters as.
@@ -25,13 +23,13 @@ pub struct Coding {
     pub marked: Vec<usize>,
 }
 
-/// The number of students who gave `response` to each item.
-fn count(responses: &Responses, response: Response) -> Array1<f64> {
-    let mut counts = vec![0u32; responses.n_items()];
-    for row in responses.rows() {
-        counts.iter_mut().zip(row).for_each(|(n, &given)| *n += u32::from(given == response));
-    }
-    counts.into_iter().map(f64::from).collect()
+/// For each item, the number of students who did not answer it, and the mean of the others.
+fn count(responses: &Responses) -> (Array1<f64>, Array1<f64>) {
+    let (tallies, n_students) = (responses.tally(|_| 1), responses.n_students() as f64);
+    (
+        tallies.iter().map(|tally| n_students - f64::from(tally.answered)).collect(),
+        tallies.iter().map(|tally| tally.rate().unwrap_or(0.0)).collect(),
+    )
 }
 
 impl Coding {
@@ -48,9 +46,8 @@ impl Coding {
     /// The coding for training on `responses`, which can also read `others`.
     pub fn for_training(responses: &Responses, others: Option<&Responses>, centre: bool) -> Self {
         let n_students = responses.n_students() as f64;
-        let missing = count(responses, Response::Missing);
-        let means = count(responses, Response::Right) / missing.mapv(|n| (n_students - n).max(1.0));
-        let missing_in_others = others.map(|others| count(others, Response::Missing));
+        let (missing, means) = count(responses);
+        let missing_in_others = others.map(|others| count(others).0);
         let is_marked = |&item: &usize| {
             missing[item] > 0.0 || missing_in_others.as_ref().is_some_and(|n| n[item] > 0.0)
         };
@@ -89,23 +86,6 @@ impl Coding {
     }
 }
 
-/// The first codes of `codes` as a word. Their four quarters are laid over each other,
-/// each in its own two bits of every byte.
-#[inline(always)]
-fn pack(codes: &[u8]) -> u32 {
-    let all = match codes.first_chunk::<PER_WORD>() {
-        Some(&first) => u128::from_le_bytes(first),
-        None => codes.iter().rfold(0, |all, &code| all << 8 | u128::from(code)),
-    };
-    let halves = all as u64 | ((all >> 64) as u64) << 4;
-    halves as u32 | ((halves >> 32) as u32) << 2
-}
-
-/// Where [`pack`] puts a code.
-fn shift_in_word(index: usize) -> usize {
-    8 * (index % 4) + 2 * (index / 4)
-}
-
 /// Where an input finds its answer, and its value for a wrong, a right and a missing one.
 struct Input<T> {
     word: usize,
@@ -116,6 +96,7 @@ struct Input<T> {
 /// Lays students' responses out as inputs.
 pub struct Reader<T> {
     inputs: Vec<Input<T>>,
+    /// For each block and student, the answered items, and above them the right ones.
     words: Vec<[u32; MAX_STUDENTS]>,
 }
 
@@ -123,8 +104,8 @@ impl<T: Real> Reader<T> {
     pub fn new(coding: &Coding) -> Self {
         let n_items = coding.centres.len();
         let input = |item: usize, values: [f64; 3], centre: f64| Input {
-            word: item / PER_WORD,
-            shift: shift_in_word(item % PER_WORD),
+            word: item / BLOCK_ITEMS,
+            shift: item % BLOCK_ITEMS,
             values: values.map(|value| T::of(value - centre)),
         };
         let answers = (0..n_items)
@@ -133,7 +114,7 @@ impl<T: Real> Reader<T> {
         let markers = marked.map(|&item| input(item, [0.0, 0.0, 1.0], coding.missing_rates[item]));
         Self {
             inputs: answers.chain(markers).collect(),
-            words: vec![[0; MAX_STUDENTS]; n_items.div_ceil(PER_WORD)],
+            words: vec![[0; MAX_STUDENTS]; n_items.div_ceil(BLOCK_ITEMS)],
         }
     }
 
@@ -144,12 +125,11 @@ impl<T: Real> Reader<T> {
         students: &[usize],
         table: &mut Table<T>,
     ) {
-        let n_items = responses.n_items();
-        for (index, words) in self.words.iter_mut().enumerate() {
-            // A student's last word runs on into the next student, in bits that no input reads.
-            let codes = &responses.as_bytes()[index * PER_WORD..];
-            for (word, student) in words.iter_mut().zip(students) {
-                *word = pack(&codes[student * n_items..]);
+        self.words.iter_mut().for_each(|words| words[..students.len()].fill(0));
+        for (column, &student) in students.iter().enumerate() {
+            for word in responses.row(student).words() {
+                self.words[usize::from(word.block)][column] =
+                    u32::from(word.answered) | u32::from(word.right) << BLOCK_ITEMS;
             }
         }
         enter(
@@ -163,11 +143,11 @@ impl<T: Real> Reader<T> {
     fn unpack(&self, table: &mut Table<T>) {
         for (row, input) in self.inputs.iter().enumerate() {
             let [wrong, right, missing] = input.values;
-            let bit = |response: Response| (response as u32) << input.shift;
-            let (right_bit, missing_bit) = (bit(Response::Right), bit(Response::Missing));
+            let (answered_bit, right_bit) =
+                (1u32 << input.shift, 1u32 << (BLOCK_ITEMS + input.shift));
             for (value, word) in table.row_mut(row).iter_mut().zip(&self.words[input.word]) {
                 let answer = if word & right_bit != 0 { right } else { wrong };
-                *value = if word & missing_bit != 0 { missing } else { answer };
+                *value = if word & answered_bit == 0 { missing } else { answer };
             }
         }
     }
@@ -187,7 +167,7 @@ mod tests {
         let (mut rng, students) = (stream(1, 0), [19, 0, 7]);
         for n_items in 1..=50 {
             let codes = Array2::from_shape_simple_fn((20, n_items), || rng.random_range(0..3));
-            let responses = Responses::from_codes(codes.view());
+            let responses = Responses::of(codes.clone());
             let mut reader = Reader::<f32>::new(&Coding::plain(n_items, true));
             let mut table = Table::new(2 * n_items, students.len());
             vectorize!(|simd| reader.read(simd, &responses, &students, &mut table));

@@ -7,8 +7,9 @@ use ndarray::ArrayView2;
 
 use super::Network;
 use crate::error::ensure;
+use crate::observations::sort_students;
 use crate::simd::Real;
-use crate::{Responses, Result, SkillSet};
+use crate::{memory, Progress, Responses, Result, SkillSet};
 
 pub struct Examples<'a> {
     pub(super) responses: &'a Responses,
@@ -21,13 +22,20 @@ pub struct Examples<'a> {
 impl<'a> Examples<'a> {
     /// `targets` is students by skills: labels, or probabilities of mastery.
     /// The students are sorted, so training does not depend on their order.
-    pub fn new(responses: &'a Responses, targets: ArrayView2<'a, f32>) -> Result<Self> {
+    pub fn new(
+        responses: &'a Responses,
+        targets: ArrayView2<'a, f32>,
+        progress: Progress,
+    ) -> Result<Self> {
         let examples = Self::unsorted(responses, targets)?;
-        let (mut order, ranks) = (examples.order.clone(), responses.collapse().row_of);
+        let mut order = memory::with_room(responses.n_students())?;
         let targets = |student: usize| examples.targets(student).iter().map(|p| p.to_bits());
-        order.sort_unstable_by(|&a, &b| {
-            ranks[a].cmp(&ranks[b]).then_with(|| targets(a).cmp(targets(b)))
-        });
+        sort_students(
+            responses,
+            |a, b| targets(a).cmp(targets(b)),
+            |student, _| order.push(student),
+            progress,
+        )?;
         Ok(Self { order, ..examples })
     }
 
@@ -36,11 +44,13 @@ impl<'a> Examples<'a> {
         let (n_students, n_skills) = targets.dim();
         ensure(n_students > 0, "there is no student to learn from")?;
         ensure(n_students == responses.n_students(), "each student needs a row of targets")?;
-        let targets: Cow<[f32]> =
-            targets.to_slice().map_or_else(|| targets.iter().copied().collect(), Cow::Borrowed);
+        let targets: Cow<[f32]> = match targets.to_slice() {
+            Some(by_student) => Cow::Borrowed(by_student),
+            None => Cow::Owned(memory::collect(targets.iter().copied())?),
+        };
         // Probabilities that were summed may pass one by a rounding error.
         ensure(targets.iter().all(|p| (0.0..1.001).contains(p)), "a target is not a probability")?;
-        Ok(Self { responses, targets, n_skills, order: (0..n_students).collect() })
+        Ok(Self { responses, targets, n_skills, order: memory::collect(0..n_students)? })
     }
 
     fn targets(&self, student: usize) -> &[f32] {

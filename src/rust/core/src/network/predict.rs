@@ -1,6 +1,6 @@
 //! Scoring students with a trained network.
 
-use ndarray::{Array2, ArrayViewMut2, Axis, ShapeBuilder};
+use ndarray::{Array2, ArrayViewMut2, Axis};
 use rayon::prelude::*;
 
 use super::coding::Coding;
@@ -10,7 +10,7 @@ use super::table::MAX_STUDENTS;
 use super::Network;
 use crate::error::ensure;
 use crate::simd::{vectorize, Real, Simd};
-use crate::{Progress, Responses, Result};
+use crate::{memory, Progress, Responses, Result};
 
 /// The students that one thread takes at a time.
 const BLOCK: usize = 32 * MAX_STUDENTS;
@@ -49,7 +49,7 @@ impl Network {
             }
             Ok(())
         };
-        let mut mastery = Array2::zeros((n_students, self.n_skills()).f());
+        let mut mastery = memory::table(n_students, self.n_skills())?;
         let blocks: Vec<_> = mastery.axis_chunks_iter_mut(Axis(0), BLOCK).enumerate().collect();
         blocks.into_par_iter().try_for_each(score_block)?;
         Ok(mastery)

@@ -7,7 +7,7 @@ use super::*;
 use crate::agreement::Agreement;
 use crate::random::stream;
 use crate::simd::{vectorize, Scalar, Simd};
-use crate::{Error, Hierarchy, Monitor, Progress, QMatrix, Response, Responses};
+use crate::{Error, Hierarchy, Monitor, Progress, QMatrix, Responses};
 
 const INTERACTIONS: [SkillSet; 4] = [SkillSet(3), SkillSet(5), SkillSet(6), SkillSet(7)];
 
@@ -21,11 +21,16 @@ fn class(n_students: usize, skipped: f64, seed: u64) -> (Responses, Array2<f32>)
     let profiles: Vec<_> = (0..n_students).map(|_| SkillSet(rng.random_range(0..8))).collect();
     let cells = profiles.iter().flat_map(|p| q.needs().iter().map(|&needs| p.has_all(needs)));
     let answers = cells.map(|able| match rng.random_bool(skipped) {
-        true => Response::Missing,
-        false => Response::from(able != rng.random_bool(0.1)),
+        true => 9,
+        false => i32::from(able != rng.random_bool(0.1)),
     });
     let labels = SkillSet::to_rows(&profiles, 3).mapv(|label| label as f32);
-    (Responses::new(answers.collect(), q.n_items()), labels)
+    (
+        Responses::of(
+            Array2::from_shape_vec((n_students, q.n_items()), answers.collect()).unwrap(),
+        ),
+        labels,
+    )
 }
 
 fn architectures() -> Vec<Network> {
@@ -49,7 +54,7 @@ fn trained(
     (responses, targets): &(Responses, Array2<f32>),
     settings: Settings,
 ) -> (Network, Vec<Epoch>) {
-    let examples = Examples::new(responses, targets.view()).unwrap();
+    let examples = Examples::new(responses, targets.view(), Progress::unwatched()).unwrap();
     let history = network.train(&examples, None, &settings, Progress::unwatched()).unwrap();
     (network, history)
 }
@@ -64,9 +69,9 @@ fn dual() -> Network {
     architectures().remove(0)
 }
 
-fn largest_gap(a: &Array2<f64>, b: &Array2<f64>) -> f64 {
+fn largest_difference(a: &Array2<f64>, b: &Array2<f64>) -> f64 {
     assert!(a.iter().chain(b).all(|value| value.is_finite()));
-    (a - b).fold(0.0, |largest, gap| gap.abs().max(largest))
+    (a - b).fold(0.0, |largest, difference| difference.abs().max(largest))
 }
 
 fn check_gradient<S: Simd>(simd: S, network: &Network, examples: &Examples, loss: Loss) {
@@ -101,7 +106,7 @@ fn gradients_match_finite_differences() {
     for network in architectures().into_iter().chain([twice_masked]) {
         let (network, _) = trained(network, &class, epochs(3));
         let targets = if network.profiles().is_some() { &class.1 } else { &soft };
-        let examples = Examples::new(&class.0, targets.view()).unwrap();
+        let examples = Examples::new(&class.0, targets.view(), Progress::unwatched()).unwrap();
         for loss in [Loss::SquaredError, Loss::CrossEntropy] {
             vectorize!(|simd| check_gradient(simd, &network, &examples, loss));
             check_gradient(Scalar, &network, &examples, loss);
@@ -133,9 +138,10 @@ fn exactly_the_masked_weights_are_zero_after_any_number_of_steps() {
 fn exact_posterior(responses: &Responses) -> Array2<f64> {
     let q = q();
     let likelihoods = Array2::from_shape_fn((responses.n_students(), 8), |(student, bits)| {
-        let answers = responses.row(student).iter().zip(q.needs());
-        let expected = |needs| Response::from(SkillSet(bits as u64).has_all(needs));
-        9f64.powi(answers.filter(|&(&answer, &needs)| answer == expected(needs)).count() as i32)
+        let is_ideal = |&(item, right): &(usize, bool)| {
+            right == SkillSet(bits as u64).has_all(q.needs()[item])
+        };
+        9f64.powi(responses.row(student).answers().filter(is_ideal).count() as i32)
     });
     let profiles = Array2::from_shape_fn((8, 3), |(bits, skill)| (bits >> skill & 1) as f64);
     likelihoods.dot(&profiles) / likelihoods.sum_axis(Axis(1)).insert_axis(Axis(1))
@@ -158,12 +164,12 @@ fn every_architecture_learns_to_near_the_best_accuracy() {
 /// How far `simd` ends from the best instructions, after training and scoring with each.
 fn distance_from_best_path<S: Simd>(simd: S) -> f64 {
     let (class, nobody) = (class(300, 0.1, 5), Progress::unwatched());
-    let examples = Examples::new(&class.0, class.1.view()).unwrap();
+    let examples = Examples::new(&class.0, class.1.view(), Progress::unwatched()).unwrap();
     let distances = architectures().into_iter().map(|mut network| {
         let (best, _) = trained(network.clone(), &class, epochs(3));
         network.train_with::<f32, _>(simd, &examples, None, &epochs(3), nobody).unwrap();
         let mastery = network.score_with::<f32, _>(simd, &class.0, nobody).unwrap();
-        largest_gap(&mastery, &best.predict(&class.0))
+        largest_difference(&mastery, &best.predict(&class.0))
     });
     distances.fold(0.0, f64::max)
 }
@@ -204,7 +210,7 @@ fn training_continues_from_the_same_function_on_other_students() {
     let standing =
         Settings { start: Start::Current, learning_rate: 0.0, centre: true, ..epochs(1) };
     let (after, history) = trained(before.clone(), &second, standing);
-    assert!(largest_gap(&before.predict(&first.0), &after.predict(&first.0)) < 1e-5);
+    assert!(largest_difference(&before.predict(&first.0), &after.predict(&first.0)) < 1e-5);
     let errors = before.predict(&second.0) - second.1.mapv(f64::from);
     assert!((history[0].running_loss - errors.pow2().mean().unwrap()).abs() < 1e-6);
 }
@@ -215,25 +221,26 @@ fn after_complete_data_a_missing_answer_counts_as_the_items_mean() {
     let means = class.0.to_codes(0).mapv(f64::from).mean_axis(Axis(0)).unwrap();
     let (network, _) = trained(dual(), &class, epochs(5));
     let expected = &network.layers[0].weights * &means.insert_axis(Axis(1));
-    assert!(largest_gap(&network.missing_weights, &expected) < 1e-12);
+    assert!(largest_difference(&network.missing_weights, &expected) < 1e-12);
 }
 
 #[test]
 fn an_item_that_nobody_answered_has_no_effect() {
     let mut class = class(200, 0.0, 10);
-    class.0.rows_mut().for_each(|row| row[4] = Response::Missing);
+    let complete = class.0.clone();
+    class.0 = complete.filter(|item| item != 4);
     let (network, _) = trained(dual(), &class, epochs(5));
     let before = network.predict(&class.0);
-    class.0.rows_mut().for_each(|row| row[4] = Response::Right);
-    assert_eq!(network.predict(&class.0), before);
+    assert_eq!(network.predict(&complete), before);
 }
 
 #[test]
 fn neither_the_order_of_rows_nor_validation_changes_the_network() {
     let (training, others) = (class(500, 0.0, 11), class(50, 0.2, 12));
-    let reversed = training.0.select((0..500).rev());
-    let examples = Examples::new(&reversed, training.1.slice(s![..;-1, ..])).unwrap();
-    let validation = Examples::new(&others.0, others.1.view()).unwrap();
+    let reversed = training.0.select((0..500).rev()).unwrap();
+    let examples =
+        Examples::new(&reversed, training.1.slice(s![..;-1, ..]), Progress::unwatched()).unwrap();
+    let validation = Examples::new(&others.0, others.1.view(), Progress::unwatched()).unwrap();
     let mut network = dual();
     let history = network.train(&examples, Some(&validation), &epochs(4), Progress::unwatched());
     assert_eq!(network, trained(dual(), &training, epochs(4)).0);
@@ -249,7 +256,10 @@ fn a_student_scores_the_same_alone() {
         let (network, _) = trained(network, &class, epochs(1));
         let together = network.predict(&class.0);
         for student in (0..5000).step_by(357) {
-            assert_eq!(network.predict(&class.0.select([student])).row(0), together.row(student));
+            assert_eq!(
+                network.predict(&class.0.select([student].into_iter()).unwrap()).row(0),
+                together.row(student)
+            );
         }
     }
 }
@@ -257,7 +267,7 @@ fn a_student_scores_the_same_alone() {
 #[test]
 fn cancelling_stops_training_and_keeps_the_network() {
     let (class, monitor, mut network) = (class(50, 0.0, 14), Monitor::default(), dual());
-    let examples = Examples::new(&class.0, class.1.view()).unwrap();
+    let examples = Examples::new(&class.0, class.1.view(), Progress::unwatched()).unwrap();
     dual().train(&examples, None, &epochs(3), monitor.progress()).unwrap();
     assert!((monitor.fraction_done() - 1.0).abs() < 1e-9);
     monitor.cancel();

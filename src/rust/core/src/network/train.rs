@@ -13,7 +13,7 @@ use super::{Activation, Examples, Layer, Loss, Network, Settings, Start};
 use crate::error::ensure;
 use crate::random::{stream, Generator};
 use crate::simd::{vectorize, Real, Simd};
-use crate::{Progress, Result};
+use crate::{memory, Progress, Result};
 
 /// How a network does on some students. A skill counts as mastered above one half.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -133,7 +133,8 @@ impl<T: Real, S: Simd> Trainer<T, S> {
         settings: &Settings,
         progress: Progress,
     ) -> Result<Vec<Epoch>> {
-        let (mut order, mut rng) = (examples.order.clone(), stream(settings.seed, 1));
+        let (mut order, mut rng) =
+            (memory::collect(examples.order.iter().copied())?, stream(settings.seed, 1));
         let n_steps = (settings.epochs * order.len().div_ceil(settings.batch_size)) as f64;
         let (mut history, mut step) = (Vec::new(), 0.0);
         for _ in 0..settings.epochs {

@@ -1,94 +1,122 @@
 //! What the network learns from: simulated and real students, with a model's view of each.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::ArrayView2;
 use rand::Rng;
 use rayon::prelude::*;
 
 use crate::model::Model;
 use crate::network::Examples;
+use crate::observations::Row;
 use crate::random::{stream, Generator};
-use crate::{Progress, Response, Responses, Result};
+use crate::{memory, Error, Observations, Progress, Responses, Result};
 
 /// Students are simulated in blocks of this size, each from its own draw and random stream.
 const BLOCK: usize = 256;
-/// The share of simulated students whose gaps are made up, rather than copied from a real student.
-const INVENTED_GAPS: f64 = 0.35;
+/// Bounds the memory that simulating takes beside its result.
+const BLOCKS_AT_ONCE: usize = 1024;
+/// The share of simulated students whose omissions are made up, rather than copied from a real student.
+const INVENTED_OMISSIONS: f64 = 0.35;
 /// The share of those who stop early, rather than skip items at random.
 const EARLY_STOPS: f64 = 0.2;
 
 pub(super) struct Lessons {
     pub responses: Responses,
-    /// Students by skills.
-    pub targets: Array2<f32>,
+    /// One student after another.
+    targets: Vec<f32>,
+    n_skills: usize,
 }
 
 impl Lessons {
     pub fn new(responses: Responses, mastery: ArrayView2<f64>) -> Self {
-        Self { responses, targets: mastery.as_standard_layout().mapv(|p| p as f32) }
+        Self {
+            responses,
+            targets: mastery.iter().map(|&p| p as f32).collect(),
+            n_skills: mastery.ncols(),
+        }
     }
 
-    /// About `n` students simulated from `teacher`, who skip items as the students of `real` do.
+    /// About `n` students simulated from `calibration`, who skip items as the students of `real` do.
     pub fn simulate(
-        teacher: &Model,
+        calibration: &Model,
         real: &Responses,
         n: usize,
         seed: u64,
         progress: Progress,
     ) -> Result<Self> {
         let n_blocks = n.div_ceil(BLOCK);
-        // A target need not be exact: the network averages the noise of a few draws away.
-        let n_draws = if teacher.space().is_some() { 3 } else { 1 };
-        let blocks = (0..n_blocks).into_par_iter().map(|block| {
-            let mut rng = stream(seed, block as u64);
-            let (profiles, mut responses) = teacher.simulate(BLOCK, &mut rng);
-            responses.rows_mut().for_each(|row| leave_gaps(row, real, &mut rng));
-            let mastery = teacher.rough_mastery(&responses, &profiles, n_draws, &mut rng)?;
+        let simulate_block = |block: usize| {
+            let (mut rng, unreported) = (stream(seed, block as u64), progress.part(0.0));
+            let (profiles, complete) = calibration.simulate(BLOCK, &mut rng, unreported)?;
+            let mut responses = Responses::new(complete.n_items());
+            complete
+                .rows()
+                .for_each(|row| push_with_omissions(&mut responses, row, real, &mut rng));
+            let students = Observations::from(responses);
+            // A target need not be exact: the network averages the noise of a few draws away.
+            let mastery = calibration.rough_mastery(&students, &profiles, &mut rng, unreported)?;
             progress.advance(1.0 / n_blocks as f64)?;
-            Ok(Self::new(responses, mastery.view()))
-        });
-        let blocks = blocks.collect::<Result<Vec<_>>>()?.into_iter();
-        Ok(blocks.reduce(|all, block| all.with(&block)).expect("there is a block"))
+            Ok(Self::new(students.responses().clone(), mastery.view()))
+        };
+        let n_skills = calibration.test().n_skills();
+        let (mut responses, mut targets) =
+            (Responses::new(real.n_items()), memory::with_room(n_blocks * BLOCK * n_skills)?);
+        for first in (0..n_blocks).step_by(BLOCKS_AT_ONCE) {
+            let wave = (first..n_blocks.min(first + BLOCKS_AT_ONCE)).into_par_iter();
+            for block in wave.map(simulate_block).collect::<Result<Vec<_>>>()? {
+                responses.append(&block.responses)?;
+                targets.extend(block.targets);
+            }
+        }
+        Ok(Self { responses, targets, n_skills })
     }
 
     pub fn n_students(&self) -> usize {
         self.responses.n_students()
     }
 
-    pub fn select(&self, students: &[usize]) -> Self {
-        Self {
-            responses: self.responses.select(students.iter().copied()),
-            targets: self.targets.select(Axis(0), students),
-        }
+    /// Students by skills.
+    pub fn targets(&self) -> ArrayView2<'_, f32> {
+        ArrayView2::from_shape((self.n_students(), self.n_skills), &self.targets)
+            .expect("the length is the shape's")
     }
 
-    pub fn with(mut self, other: &Self) -> Self {
-        self.responses.append(&other.responses);
-        self.targets.append(Axis(0), other.targets.view()).expect("the skills are the same");
-        self
+    /// These lessons, and then the given students of `other`.
+    pub fn with(mut self, other: &Self, students: &[usize]) -> Result<Self> {
+        self.responses.append(&other.responses.select(students.iter().copied())?)?;
+        self.targets
+            .try_reserve_exact(students.len() * self.n_skills)
+            .map_err(|_| Error::OutOfMemory)?;
+        for student in students {
+            self.targets.extend(&other.targets[student * self.n_skills..][..self.n_skills]);
+        }
+        Ok(self)
     }
 
     pub fn examples(&self) -> Result<Examples<'_>> {
-        Examples::unsorted(&self.responses, self.targets.view())
+        Examples::unsorted(&self.responses, self.targets())
     }
 }
 
-/// Mostly copies a real student's gaps. A later student may skip what nobody has
-/// skipped yet, so the others get random gaps or stop early.
-fn leave_gaps(row: &mut [Response], real: &Responses, rng: &mut Generator) {
-    if !rng.random_bool(INVENTED_GAPS) {
-        let model = real.row(rng.random_range(0..real.n_students()));
-        let skipped = row.iter_mut().zip(model).filter(|(_, &answer)| answer == Response::Missing);
-        skipped.for_each(|(answer, _)| *answer = Response::Missing);
-        return;
+/// Adds a student who would have given the `complete` row. Most leave out what a real student did.
+/// A later student may skip what nobody has skipped yet, so the others skip at random or stop early.
+fn push_with_omissions(
+    responses: &mut Responses,
+    complete: Row,
+    real: &Responses,
+    rng: &mut Generator,
+) {
+    let words = complete.words();
+    if !rng.random_bool(INVENTED_OMISSIONS) {
+        let seen = real.row(rng.random_range(0..real.n_students())).words().iter();
+        return responses
+            .push(seen.map(|seen| words[usize::from(seen.block)].within(seen.answered)));
     }
-    // Squared, so that a few gaps are commoner than many.
+    // Squared, so that a few omissions are commoner than many.
     let rate = rng.random::<f64>().powi(2);
     if rng.random_bool(EARLY_STOPS) {
-        let reached = ((1.0 - rate) * row.len() as f64) as usize;
-        row[reached..].fill(Response::Missing);
+        let reached = ((1.0 - rate) * real.n_items() as f64) as usize;
+        responses.push(words.iter().map(|word| word.filter(|item| item < reached)));
     } else {
-        row.iter_mut()
-            .filter(|_| rng.random_bool(rate))
-            .for_each(|answer| *answer = Response::Missing);
+        responses.push(words.iter().map(|word| word.filter(|_| !rng.random_bool(rate))));
     }
 }

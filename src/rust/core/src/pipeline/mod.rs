@@ -37,20 +37,21 @@ pub struct Taught {
     pub network: Network,
     /// Pre-training, then fine-tuning.
     pub history: Vec<Epoch>,
-    /// The mean distance between the network's probabilities and the teacher's, on real students.
+    /// The mean distance between the network's probabilities and the calibration's, on real students.
     pub gap: f64,
 }
 
 pub fn teach(
-    teacher: &Model,
+    calibration: &Model,
     interactions: &[SkillSet],
     class: Class,
     plan: Plan,
     progress: Progress,
 ) -> Result<Taught> {
-    teacher.q().check_labelled_rows(class.rows)?;
-    let arrangement = Arrangement::of_responses(teacher.q(), class.rows);
-    let real = RealLessons::new(class, &arrangement, plan.seed);
+    calibration.test().check(class.observations)?;
+    let arrangement =
+        Arrangement::of_responses(calibration.test().q(), class.observations.responses());
+    let real = RealLessons::new(class, &arrangement, plan.seed, progress)?;
     // Every item holds the empty interaction, so its units see the whole test.
     let overall = std::iter::repeat_n(SkillSet::NONE, plan.overall);
     let listed: Vec<_> =
@@ -59,7 +60,7 @@ pub fn teach(
     let sorted: Vec<_> = order.iter().map(|&index| listed[index]).collect();
 
     let taught =
-        teach_until_close(&teacher.arranged(&arrangement)?, &sorted, &real, plan, progress)?;
+        teach_until_close(&calibration.arranged(&arrangement)?, &sorted, &real, plan, progress)?;
     Ok(Taught {
         network: restore(&taught.network, &arrangement.inverse(), &invert(&order))?,
         ..taught
@@ -90,7 +91,7 @@ fn restore(network: &Network, back: &Arrangement, interactions: &[usize]) -> Res
 }
 
 fn teach_until_close(
-    teacher: &Model,
+    calibration: &Model,
     interactions: &[SkillSet],
     real: &RealLessons,
     plan: Plan,
@@ -105,30 +106,31 @@ fn teach_until_close(
     let may_retry = larger.n_simulated <= MAX_RETRY_STUDENTS;
     let first_share = if may_retry { 0.5 } else { 1.0 };
 
-    let first = teach_once(teacher, interactions, real, plan, progress.part(first_share))?;
+    let first = teach_once(calibration, interactions, real, plan, progress.part(first_share))?;
     if first.gap <= plan.max_gap || !may_retry {
         return Ok(first);
     }
-    let second = teach_once(teacher, interactions, real, larger, progress.part(1.0 - first_share))?;
+    let second =
+        teach_once(calibration, interactions, real, larger, progress.part(1.0 - first_share))?;
     Ok(if second.gap < first.gap { second } else { first })
 }
 
 fn teach_once(
-    teacher: &Model,
+    calibration: &Model,
     interactions: &[SkillSet],
     real: &RealLessons,
     plan: Plan,
     progress: Progress,
 ) -> Result<Taught> {
     let simulated = Lessons::simulate(
-        teacher,
+        calibration,
         &real.all.responses,
         plan.n_simulated,
         plan.seed,
         progress.part(0.2),
     )?;
 
-    let mut network = Network::dual(teacher.q(), interactions, plan.copies, true)?;
+    let mut network = Network::dual(calibration.test().q(), interactions, plan.copies, true)?;
     let pre_training = Settings {
         epochs: plan.epochs,
         batch_size: 128,
@@ -154,11 +156,11 @@ fn teach_once(
         ..pre_training
     };
     history.extend(network.train(
-        &simulated.with(&share).examples()?,
+        &simulated.with(&real.all, &share)?.examples()?,
         None,
         &fine_tuning,
         progress.part(0.25),
     )?);
-    let gap = real.gap(teacher, &network, progress)?;
+    let gap = real.gap(calibration, &network, progress)?;
     Ok(Taught { network, history, gap })
 }

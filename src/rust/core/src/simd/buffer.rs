@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::Real;
+use crate::{memory, Result};
 
 /// The most numbers that any instruction set holds in one vector.
 pub const MAX_LANES: usize = 16;
@@ -22,7 +23,15 @@ pub struct Buffer<T> {
 
 impl<T: Real> Buffer<T> {
     pub fn zeros(len: usize) -> Self {
-        let mut storage = vec![T::zero(); len + MAX_LANES];
+        Self::within(vec![T::zero(); len + MAX_LANES], len)
+    }
+
+    /// For tables that can outgrow the machine.
+    pub fn try_zeros(len: usize) -> Result<Self> {
+        Ok(Self::within(memory::zeros(len + MAX_LANES)?, len))
+    }
+
+    fn within(mut storage: Vec<T>, len: usize) -> Self {
         let start = storage.as_ptr().align_offset(CACHE_LINE).min(MAX_LANES);
         storage.truncate(start + len);
         Self { storage, start }
