@@ -33,7 +33,8 @@
 agreement <- function(estimate, truth) {
   classes <- line_up_classes(list(estimate = estimate, truth = truth))
   known <- classified_by_all(classes)
-  agreement_rates(classes$estimate[known, , drop = FALSE], classes$truth[known, , drop = FALSE])
+  classes <- lapply(classes, function(table) table[known, , drop = FALSE])
+  agreement_rates(classes$estimate, classes$truth)[c("aar", "par", "par_at_least", "by_skill")]
 }
 
 # For two integer matrices that are lined up and complete.

@@ -3,41 +3,40 @@ settled_error <- 0.03
 # Shorter chains cannot estimate that error.
 fewest_sweeps <- 20
 
-# `labels` is NULL, or a students-by-skills matrix of 0, 1 and NA.
-fit_bayes <- function(data, prerequisites, control, labels = NULL, call = rlang::caller_env()) {
-  started <- rust_fit_bayes(data$responses, labels, data$q, prerequisites, control)
-  found <- run_job(started, "Calibrating", call)
-  dimnames(found$rate_interval) <- list(colnames(data$q), c("lower", "upper"))
+fit_bayes <- function(input, control, call = rlang::caller_env()) {
+  observations <- input$observations
+  found <- run_job(rust_fit_bayes(input$test, observations, control), "Calibrating", call)
+  dimnames(found$rate_interval) <- list(colnames(input$test$q), c("lower", "upper"))
   fit <- new_fit(
-    "dualqnet_cdm", "bayes", data, prerequisites, found$prob,
-    model = found$model,
+    "dualqnet_cdm", "bayes", input, found$prob,
+    model = model_of_draws(input$test, found$draws),
     # With labels it would be the likelihood of those too.
-    log_lik = if (is.null(labels)) nan_to_na(found$log_lik) else NA_real_,
+    log_lik = if (is.null(observations$labels)) nan_to_na(found$log_lik) else NA_real_,
     df = NA_real_,
     converged = isTRUE(found$error <= settled_error) && found$sweeps >= fewest_sweeps,
     iterations = found$sweeps,
     control = control,
-    labels = labels,
     certainty = list(profile = found$confidence, rate_interval = found$rate_interval)
   )
-  prob <- fill_with_rates(fit$prob, !is_informed(data$responses, labels))
-  fit$certainty <- judge_classes(fit, prob, labels, call)
+  prob <- fill_with_rates(fit$prob, !is_informed(observations))
+  fit$certainty <- judge_classes(fit, prob, call)
   fit$prob <- prob
   fit
 }
 
-# How far to trust the classes of `prob`, under a Bayesian fit to the same students.
-judge_classes <- function(bayes, prob, labels, call = rlang::caller_env()) {
-  judged <- rust_value(rust_judge_classes(prob, bayes$prob, bayes$prerequisites))
-  certainty <- bayes$certainty
-  certainty$skill <- rlang::set_names(judged$accuracy, colnames(bayes$prob))
-  # The Bayesian fit already knows its confidence wherever its own class is the same.
+# How far to trust the classes of `prob`, under a `judge`: a Bayesian fit to the same students.
+judge_classes <- function(judge, prob, call = rlang::caller_env()) {
+  own <- classify(judge$prob, judge$test$prerequisites)
+  classes <- if (identical(prob, judge$prob)) own else classify(prob, judge$test$prerequisites)
+  judged <- rust_value(rust_judge_classes(classes, judge$prob, own), call)
+  certainty <- judge$certainty
+  certainty$skill <- rlang::set_names(judged$accuracy, colnames(judge$prob))
+  # The judge already knows its confidence wherever its own class is the same.
   other <- judged$differing
   if (length(other) > 0) {
-    rows <- bayes$data$responses[other, , drop = FALSE]
-    classes <- classify(prob[other, , drop = FALSE], bayes$prerequisites)
-    started <- rust_class_confidence(bayes, rows, labels[other, , drop = FALSE], classes)
-    certainty$profile[other] <- run_job(started, "Scoring", call)
+    students <- select_students(judge$observations, other)
+    classes <- classes[other, , drop = FALSE]
+    certainty$profile[other] <- confidence_in(judge$model, students, classes, call)
   }
   certainty
 }

@@ -7,7 +7,8 @@
 #' interaction for each set of skills held together. The additive model has no interactions.
 #'
 #' Patterns that a hierarchy rules out are left out, and so are their effects. If `b` needs `a`,
-#' the effect `a:b` is all that `b` adds to `a`.
+#' the effect `a:b` is all that `b` adds to `a`. So are the patterns that a `calibration` from
+#' elsewhere did not estimate; a guess or slip that it lacks is `NA`.
 #'
 #' @param object A fit from [fit_cdm()], or the model of a simulation.
 #' @param type
@@ -41,63 +42,64 @@
 coef.dualqnet_cdm <- function(object, type = c("success", "guess_slip", "effects", "shares"), ...) {
   rlang::check_dots_empty()
   type <- rlang::arg_match(type)
-  check_cdm(object)
+  fit <- open_fit(object)
   switch(type,
-    success = success_table(object),
-    guess_slip = guess_slip_table(object),
-    effects = effects_table(object),
-    shares = shares_table(object)
+    success = success_table(fit$model),
+    guess_slip = guess_slip_table(fit$model),
+    effects = effects_table(fit$model, is_additive = fit$method == "acdm"),
+    shares = shares_table(fit$model)
   )
 }
 
-success_table <- function(fit) {
-  cells <- list_cells(fit$data$q, fit$prerequisites)
-  draws <- fit$model$success[cells$row, , drop = FALSE]
-  data.frame(cell_labels(cells, fit$data$q), summarise_draws(draws))
+success_table <- function(model) {
+  cells <- estimated_cells(model)
+  draws <- model$success[cells$row, , drop = FALSE]
+  data.frame(cell_labels(cells, model$test$q), summarise_draws(draws))
 }
 
-guess_slip_table <- function(fit) {
-  q <- fit$data$q
-  guess <- summarise_draws(fit$model$success[first_cells(q), , drop = FALSE])
-  slip <- summarise_draws(1 - fit$model$success[last_cells(q), , drop = FALSE])
+guess_slip_table <- function(model) {
+  q <- model$test$q
+  ends <- end_cells(model$test)
+  guess <- summarise_draws(model$success[ends$none, , drop = FALSE])
+  slip <- summarise_draws(1 - model$success[ends$all, , drop = FALSE])
   table <- data.frame(item = rownames(q), guess = guess$estimate, slip = slip$estimate)
   table$guess_sd <- guess$sd
   table$slip_sd <- slip$sd
   table
 }
 
-effects_table <- function(fit) {
-  q <- fit$data$q
-  items <- lapply(split(list_cells(q, fit$prerequisites), ~item), function(cells) {
-    skills <- colnames(q)[q[cells$item[1], ] == 1]
-    held <- pattern_digits(cells$pattern, length(skills))
-    terms <- if (fit$method == "acdm") rbind(0, diag(length(skills))) else held
+effects_table <- function(model, is_additive) {
+  q <- model$test$q
+  cells <- estimated_cells(model)
+  items <- by_item(cells, q, function(rows, held, skills) {
+    terms <- if (is_additive) rbind(0, diag(length(skills))) else held
     # A term applies to the patterns that hold all of its skills.
     design <- 1 * (tcrossprod(1 - held, terms) == 0)
-    solver <- if (fit$method == "acdm") qr.solve else forwardsolve
-    effects <- solver(design, fit$model$success[cells$row, , drop = FALSE])
+    success <- model$success[cells$row[rows], , drop = FALSE]
+    effects <- if (is_additive) qr.coef(qr(design), success) else forwardsolve(design, success)
     data.frame(
-      item = rownames(q)[cells$item[1]],
+      item = rownames(q)[cells$item[rows[1]]],
       term = name_held(terms, skills, ":", none = "(Intercept)"),
       summarise_draws(effects)
     )
   })
-  do.call(rbind, c(unname(items), make.row.names = FALSE))
+  do.call(rbind, c(items, make.row.names = FALSE))
 }
 
-shares_table <- function(fit, call = rlang::caller_env()) {
-  check_listed(fit, "shares of profiles", call)
-  profiles <- list_profiles(fit$prerequisites, nrow(fit$model$shares))
+shares_table <- function(model, call = rlang::caller_env()) {
+  check_listed(model, "shares of profiles", call)
+  shares <- model$population$values
+  profiles <- list_profiles(model$test$prerequisites, nrow(shares))
   data.frame(
     profile = profile_names(profiles),
-    skills = name_held(profiles, colnames(fit$data$q)),
-    summarise_draws(fit$model$shares)
+    skills = name_held(profiles, colnames(model$test$q)),
+    summarise_draws(shares)
   )
 }
 
 # `draws` has a row per parameter. A single draw has no spread to report.
 summarise_draws <- function(draws) {
-  summary <- list(estimate = unname(rowMeans(draws)))
+  summary <- list(estimate = nan_to_na(unname(rowMeans(draws))))
   if (ncol(draws) > 1) {
     summary$sd <- unname(sqrt(rowSums((draws - summary$estimate)^2) / (ncol(draws) - 1)))
   }

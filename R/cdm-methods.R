@@ -1,7 +1,8 @@
 #' The likelihood of a diagnostic model
 #'
 #' `logLik()` gives the log of the probability of the students' answers, summed over profiles, so
-#' that `AIC()` and `BIC()` work. Missing answers are left out.
+#' that `AIC()` and `BIC()` work. Missing answers are left out. A [dualqnet()] fit gives the
+#' likelihood of its calibration.
 #'
 #' For maximum likelihood, the degrees of freedom are the item parameters plus the permissible
 #' profiles less one, as in the GDINA package.
@@ -12,6 +13,10 @@
 #' `logLik()` gives an error.
 #'
 #' @inheritParams coef.dualqnet_cdm
+#' @param object A fit from [fit_cdm()] or [dualqnet()], or the model of a simulation. `nobs()`
+#'   takes any fit from this package.
+#' @param use.fallback Has no effect, since a fit always knows its students. [stats::step()] and its
+#'   like pass it.
 #' @param newdata Responses of other students, or `NULL` for those that the model was fitted to.
 #' @return `logLik()` gives a number of class `logLik`, with the attributes `df` and `nobs`.
 #'   `nobs()` gives the number of students who answered at least one item.
@@ -24,37 +29,44 @@
 #' @export
 logLik.dualqnet_cdm <- function(object, newdata = NULL, ...) {
   rlang::check_dots_empty()
-  check_cdm(object)
-  check_listed(object, "likelihood")
-  responses <- object$data$responses
-  value <- object[["log_lik"]]
-  if (!is.null(newdata)) {
-    responses <- prepare_newdata(newdata, object$data$blueprint)$responses
+  call <- rlang::current_env()
+  fit <- calibration_of(open_fit(object))
+  check_listed(fit$model, "likelihood")
+  observations <- if (is.null(newdata)) {
+    with_labels(require_students(fit, "newdata")$observations, NULL)
   } else {
-    require_students(object, "newdata")
+    read_observations(newdata, fit, call)
   }
+  value <- fit[["log_lik"]]
   if (!is.null(newdata) || !isTRUE(is.finite(value))) {
-    value <- sum(run_job(rust_score_model(object, responses, NULL), "Scoring")$log_lik)
+    value <- sum(score_model(fit$model, observations, call)$log_lik)
   }
-  df <- object[["df"]] %||% NA_integer_
-  structure(value, df = df, nobs = sum(has_answers(responses)), class = "logLik")
+  df <- fit[["df"]] %||% NA_integer_
+  structure(value, df = df, nobs = sum(has_answers(observations)), class = "logLik")
 }
+
+#' @rdname logLik.dualqnet_cdm
+#' @export
+logLik.dualqnet <- logLik.dualqnet_cdm
 
 #' @rdname logLik.dualqnet_cdm
 #' @importFrom stats nobs
 #' @export
-nobs.dualqnet_cdm <- function(object, ...) {
-  check_fit(object)
-  sum(has_answers(object$data$responses))
+nobs.dualqnet_fit <- function(object, use.fallback = FALSE, ...) { # nolint: object_name_linter.
+  rlang::check_dots_empty()
+  sum(has_answers(open_fit(object)$observations))
 }
 
 #' Simulate students from a diagnostic model
 #'
 #' Draws new students' profiles from the model's population, and then their answers to every item.
 #' From a Bayesian fit, each data set takes its parameters from one posterior draw, so the data
-#' sets follow the posterior predictive distribution.
+#' sets follow the posterior predictive distribution. A [dualqnet()] fit draws from its calibration.
+#'
+#' `nsim` times `n` times the number of items and skills may be at most 500 million.
 #'
 #' @inheritParams coef.dualqnet_cdm
+#' @param object A fit from [fit_cdm()] or [dualqnet()], or the model of a simulation.
 #' @param nsim The number of data sets.
 #' @param seed A whole number, which fixes the result and leaves R's random numbers alone. With
 #'   `NULL`, the result follows [set.seed()].
@@ -69,15 +81,16 @@ nobs.dualqnet_cdm <- function(object, ...) {
 #' @export
 simulate.dualqnet_cdm <- function(object, nsim = 1, seed = NULL, ..., n = NULL) {
   rlang::check_dots_empty()
-  check_cdm(object)
-  q <- object$data$q
-  n <- n %||% nrow(require_students(object, "n")$prob)
-  check_whole(n, max = .Machine$integer.max %/% nrow(q))
-  check_whole(nsim, max = most_simulations)
-  seed <- check_whole(seed %||% draw_seed(), min = -Inf, arg = "seed")
   call <- rlang::current_env()
+  fit <- calibration_of(open_fit(object))
+  q <- fit$test$q
+  n <- n %||% nrow(require_students(fit, "n")$prob)
+  check_whole(n)
+  check_whole(nsim, max = most_simulations)
+  check_simulation_size(as.double(nsim) * n, q, "{.arg nsim} times {.arg n}", call)
+  seed <- check_whole(seed %||% draw_seed(), min = -Inf, arg = "seed")
   sets <- lapply(seed * most_simulations + seq_len(nsim), function(stream) {
-    students <- run_job(rust_simulate_model(object, n, stream), "Simulating", call)
+    students <- run_job(rust_simulate_model(fit$model, n, stream), "Simulating", call)
     colnames(students$responses) <- rownames(q)
     colnames(students$mastery) <- colnames(q)
     students
@@ -85,25 +98,19 @@ simulate.dualqnet_cdm <- function(object, nsim = 1, seed = NULL, ..., n = NULL) 
   structure(sets, seed = seed)
 }
 
+#' @rdname simulate.dualqnet_cdm
+#' @export
+simulate.dualqnet <- simulate.dualqnet_cdm
+
 # Each seed owns this many of Rust's, so that two seeds never share a data set.
 most_simulations <- 1e6
 
-check_cdm <- function(fit, call = rlang::caller_env()) {
-  check_fit(fit, call)
-  model <- if (is.list(fit[["model"]])) fit[["model"]]
-  is_table <- function(x) is.matrix(x) && is.double(x) && !anyNA(x)
-  if (!is_table(model$success) || !is_table(model$shares %||% model$factor) ||
-        nrow(model$success) != sum(2^rowSums(fit$data$q))) {
-    abort_damaged("its parameters do not match its Q-matrix", call)
-  }
-}
-
-check_listed <- function(fit, wanted, call = rlang::caller_env()) {
-  if (is.null(fit$model$shares)) {
+check_listed <- function(model, wanted, call = rlang::caller_env()) {
+  if (!lists_profiles(model)) {
     abort_dualqnet(
       c(
         "This fit has no {wanted}.",
-        i = "With {ncol(fit$data$q)} skills, it models each skill and does not list the profiles."
+        i = "With {ncol(model$test$q)} skills, it models each skill and does not list the profiles."
       ),
       "unlisted_profiles", call
     )

@@ -35,7 +35,8 @@
 #'
 #' These four models list every permissible profile, and take up to 32,768 of them (15 skills
 #' without a hierarchy), 12 skills an item and 2,000 items. Items times profiles may be at most
-#' 8,388,608, which is 256 items at 15 skills.
+#' 8,388,608, which is 256 items at 15 skills. For every model, students times skills may be at
+#' most 100 million.
 #'
 #' @inheritParams dualqnet_input
 #' @param model The model: see below.
@@ -71,10 +72,8 @@ fit_cdm <- function(responses, q, model = c("bayes", "gdina", "dina", "dino", "a
   data <- prepare_data(responses, q, id, missing, call = call)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, model, prerequisites, call = call)
-  if (model == "bayes") {
-    return(fit_bayes(data, prerequisites, control, call = call))
-  }
-  fit_em(data, prerequisites, model, control, call = call)
+  input <- new_input(data, prerequisites, call = call)
+  if (model == "bayes") fit_bayes(input, control, call) else fit_em(input, model, control, call)
 }
 
 #' Settings for fitting a diagnostic model
@@ -89,8 +88,8 @@ fit_cdm <- function(responses, q, model = c("bayes", "gdina", "dina", "dino", "a
 #' @param max_iterations The most EM steps from one start (by default 5,000) or the most sweeps of
 #'   the sampler. `NULL` is the model's own default.
 #' @param starts The number of starting points for EM. The first is fixed, and the others are
-#'   random. `NULL` gives 16, but 4 with more than 128 permissible profiles, and 8 with 1,000 or
-#'   more students in at most 8 profiles. The Bayesian calibration does not use it.
+#'   random. `NULL` gives 16, but 4 with more than 128 permissible profiles. The Bayesian
+#'   calibration does not use it.
 #' @return A list of class `dualqnet_cdm_control`, for the `control` argument of [fit_cdm()].
 #' @examples
 #' once <- fit_cdm(example_responses, example_q, "gdina", control = cdm_control(starts = 1))
@@ -113,19 +112,19 @@ cdm_control <- function(seed = 1, tolerance = NULL, max_iterations = NULL, start
   )
 }
 
-fit_em <- function(data, prerequisites, model, control, call = rlang::caller_env()) {
-  control <- with_em_defaults(control, nrow(data$responses), nrow(list_profiles(prerequisites)))
-  started <- rust_fit_em(data$responses, data$q, prerequisites, model, control)
-  found <- run_job(started, "Fitting", call)
+fit_em <- function(input, model, control, call = rlang::caller_env()) {
+  test <- input$test
+  control <- with_em_defaults(control, nrow(list_profiles(test$prerequisites)))
+  found <- run_job(rust_fit_em(test, input$observations, model, control), "Fitting", call)
   if (!found$converged) {
     warn_unconverged("EM", found$iterations, "Raise `max_iterations` in `cdm_control()`.")
   }
   if (length(found$reversed) > 0) {
-    warn_reversed(colnames(data$q)[found$reversed])
+    warn_reversed(colnames(test$q)[found$reversed])
   }
   new_fit(
-    "dualqnet_cdm", model, data, prerequisites, found$prob,
-    model = found$model,
+    "dualqnet_cdm", model, input, found$prob,
+    model = model_of_draws(test, found$draws),
     log_lik = found$log_lik,
     df = found$df,
     converged = found$converged,
@@ -134,13 +133,11 @@ fit_em <- function(data, prerequisites, model, control, call = rlang::caller_env
   )
 }
 
-with_em_defaults <- function(control, n_students, n_profiles) {
+with_em_defaults <- function(control, n_profiles) {
   # With many profiles a step is dear, and the last digits of their shares mean little.
   is_large <- n_profiles > 128
-  # Many students in few profiles leave few local maxima.
-  is_easy <- n_profiles <= 8 && n_students >= 1000
   control$tolerance <- control$tolerance %||% if (is_large) 1e-5 else 1e-6
-  control$starts <- control$starts %||% if (is_large) 4 else if (is_easy) 8 else 16
+  control$starts <- control$starts %||% if (is_large) 4 else 16
   control$max_iterations <- control$max_iterations %||% 5000
   control
 }

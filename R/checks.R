@@ -40,6 +40,20 @@ check_control <- function(x, class, maker, arg = rlang::caller_arg(x), call = rl
   invisible(x)
 }
 
+# Printing a list hands its settings on to each element, so a print method must put up with those.
+check_print_dots <- function(..., call = rlang::caller_env()) {
+  given <- names(rlang::enquos(...))
+  unused <- given[!given %in% setdiff(names(formals(print.default)), c("x", "..."))]
+  if (length(unused) > 0) {
+    unused[!nzchar(unused)] <- "a second argument"
+    abort_dualqnet("{.fn print} has no use for {list_some(unused)}.", "argument", call)
+  }
+}
+
+is_matrix_of <- function(x, type) {
+  is.matrix(x) && typeof(x) == type
+}
+
 is_number <- function(x, min, max) {
   is.numeric(x) && length(x) == 1 && is.finite(x) && x >= min && x <= max
 }

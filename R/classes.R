@@ -22,8 +22,8 @@ line_up_classes <- function(sources, call = rlang::caller_env()) {
 # and the `nameless` rows, whose ids are lost.
 read_classes <- function(x, arg, call) {
   if (inherits(x, "dualqnet_fit")) {
-    check_fit(x, call)
-    return(fit_source(stats::predict(x, type = "class"), id = x$data$blueprint$id))
+    x <- open_fit(x, call)
+    return(fit_source(stats::predict(x, type = "class"), id = x$blueprint$id))
   }
   if (inherits(x, "GDINA")) {
     return(do.call(fit_source, gdina_classes(x, arg, call)))

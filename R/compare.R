@@ -81,12 +81,10 @@ name_methods <- function(quosures, call) {
 # A row of rates for each pair of tables.
 rates_of_pairs <- function(estimates, truths) {
   rates <- unname(Map(agreement_rates, estimates, truths))
-  # With one skill, every student has at least none right.
-  but_one <- function(rates) rev(c(1, rates$par_at_least))[2]
   data.frame(
     aar = vapply(rates, `[[`, 0, "aar"),
     par = vapply(rates, `[[`, 0, "par"),
-    par_k_minus_1 = vapply(rates, but_one, 0)
+    par_k_minus_1 = vapply(rates, `[[`, 0, "par_k_minus_1")
   )
 }
 
@@ -137,6 +135,7 @@ tidy.dualqnet_comparison <- function(x,
 
 #' @export
 print.dualqnet_comparison <- function(x, ...) {
+  check_print_dots(...)
   skills <- unique(x$mastery$skill)
   say <- function(text) cat(cli::pluralize(text, .envir = parent.frame()), "\n", sep = "")
   say(paste(

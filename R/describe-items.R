@@ -1,8 +1,8 @@
 item_table <- function(fit) {
-  observed <- run_job(rust_item_statistics(fit$data$responses), "Checking items")
+  observed <- run_job(rust_item_statistics(fit$observations, NULL), "Checking items")
   ends <- success_range(fit)
   items <- data.frame(
-    item = rownames(fit$data$q),
+    item = rownames(fit$test$q),
     n_answered = observed$answered,
     p_right = nan_to_na(observed$right / observed$answered),
     guess = ends$none,
@@ -10,7 +10,7 @@ item_table <- function(fit) {
     discrimination = ends$all - ends$none,
     rest_cor = nan_to_na(observed$rest_cor)
   )
-  items$note <- item_notes(items, fit$data)
+  items$note <- item_notes(items, fit)
   items
 }
 
@@ -18,8 +18,7 @@ item_table <- function(fit) {
 mean_success <- function(fit) {
   calibration <- calibration_of(fit)
   if (!is.null(calibration)) {
-    check_cdm(calibration, call = NULL)
-    unname(rowMeans(calibration$model$success))
+    nan_to_na(unname(rowMeans(calibration$model$success)))
   }
 }
 
@@ -28,7 +27,7 @@ success_range <- function(fit) {
   if (is.null(success)) {
     return(list(none = NA_real_, all = NA_real_))
   }
-  list(none = success[first_cells(fit$data$q)], all = success[last_cells(fit$data$q)])
+  lapply(end_cells(fit$test), function(rows) success[rows])
 }
 
 item_problems <- c(
@@ -47,12 +46,12 @@ miskeyed_correlation <- -0.1
 fewest_answers <- 10
 
 # A model that keeps guess below 1 - slip hides a reversed key; the correlation cannot.
-item_notes <- function(items, data) {
+item_notes <- function(items, fit) {
   r <- items$rest_cor
   n <- items$n_answered
   low <- which(n >= fewest_answers & r < weak_correlation)
   # Among many loosely related skills, a sound item has little to do with the whole test.
-  doubtful <- setdiff(low, low[which(related_correlations(data, low) >= weak_correlation)])
+  doubtful <- setdiff(low, low[which(related_correlations(fit, low) >= weak_correlation)])
   problem <- rep(NA_character_, nrow(items))
   problem[doubtful] <- ifelse(r[doubtful] < miskeyed_correlation, "miskeyed", "weak")
   problem[is.na(r)] <- "alone"
@@ -63,11 +62,11 @@ item_notes <- function(items, data) {
 }
 
 # The correlation of each of `items` with the total of the others that share a skill with it.
-related_correlations <- function(data, items) {
+related_correlations <- function(fit, items) {
+  q <- fit$test$q
   vapply(items, function(item) {
-    related <- union(item, which(data$q %*% data$q[item, ] > 0))
-    started <- rust_item_statistics(data$responses[, related, drop = FALSE])
-    run_job(started, "Checking items")$rest_cor[1]
+    related <- union(item, which(q %*% q[item, ] > 0))
+    run_job(rust_item_statistics(fit$observations, related), "Checking items")$rest_cor[1]
   }, 0)
 }
 
@@ -75,12 +74,12 @@ related_correlations <- function(data, items) {
 fit_srmsr <- function(fit) {
   calibration <- calibration_of(fit)
   if (is.null(calibration)) {
-    return(list(value = NA_real_, gap = no_model))
+    return(list(value = NA_real_, reason = no_model))
   }
-  value <- run_job(rust_srmsr(calibration, fit$data$responses), "Checking the fit")$value
+  value <- run_job(rust_srmsr(calibration$model, fit$observations), "Checking the fit")
   list(
     value = value %||% NA_real_,
-    gap = if (is.null(value)) "no two items have varying answers from the same students"
+    reason = if (is.null(value)) "no two items have varying answers from the same students"
   )
 }
 

@@ -27,7 +27,7 @@ calibration_of <- function(fit) {
 no_model <- "this method has no model of how students answer"
 
 # Why a fit has no expected accuracy, or NULL if it has.
-certainty_gap <- function(fit) {
+why_no_certainty <- function(fit) {
   if (!is.null(fit[["certainty"]])) {
     return(NULL)
   }
@@ -48,12 +48,12 @@ expected_accuracy <- function(fit) {
 }
 
 fit_counts <- function(fit) {
-  answers <- count_answers(fit$data$responses)
-  n_items <- nrow(fit$data$q)
+  answers <- count_answers(fit$observations)
+  n_items <- nrow(fit$test$q)
   list(
     n_students = length(answers),
     n_items = n_items,
-    n_skills = ncol(fit$data$q),
+    n_skills = ncol(fit$test$q),
     n_no_answers = sum(answers == 0),
     missing_rate = nan_to_na(1 - mean(answers) / n_items)
   )
@@ -64,7 +64,7 @@ nan_to_na <- function(x) {
 }
 
 skill_table <- function(fit) {
-  q <- fit$data$q
+  q <- fit$test$q
   rate <- nan_to_na(unname(colMeans(fit$prob)))
   certainty <- fit[["certainty"]]
   interval <- unname(certainty$rate_interval %||% matrix(NA_real_, ncol(q), 2))
@@ -88,8 +88,8 @@ poorly_measured <- function(skills) {
 
 # The commonest classes among students who answered something.
 profile_table <- function(fit, most = nrow(fit$prob)) {
-  classes <- classify(fit$prob, fit$prerequisites)
-  answered <- has_answers(fit$data$responses)
+  classes <- classify(fit$prob, fit$test$prerequisites)
+  answered <- has_answers(fit$observations)
   if (!all(answered)) {
     classes <- classes[answered, , drop = FALSE]
   }

@@ -7,6 +7,10 @@
 #' falls from 0.025 to 0.0075 in pre-training, and on to zero in fine-tuning, which adds a third as
 #' many epochs.
 #'
+#' The hidden units number `copies` times the skills, interactions and `overall` together. There may
+#' be at most 65,536, and units times items may be at most 20 million. `n_simulated` times the
+#' number of items and skills may be at most 500 million.
+#'
 #' @param seed A whole number that fixes every random draw.
 #' @param copies How often each hidden unit is repeated under the same mask.
 #' @param overall The number of further interaction units that see every item, each with its
@@ -17,7 +21,7 @@
 #' @param epochs The passes over them in pre-training.
 #' @param max_gap If the network's probabilities are further than this from the calibration's on
 #'   average, it is trained again with twice the copies and simulated students (unless those would
-#'   be over 65,000), and the closer network is kept.
+#'   be over 65,000, or the network over its limits), and the closer network is kept.
 #' @param calibration Settings for the Bayesian calibration, from [cdm_control()].
 #' @return A list of class `dualqnet_control`, for the `control` argument of [dualqnet()].
 #' @examples
@@ -42,9 +46,13 @@ dualqnet_control <- function(seed = 1, copies = 4, overall = NULL, n_simulated =
   )
 }
 
-# Fills in the settings that depend on the number of skills.
-size_network <- function(control, q) {
+# Fills in the settings that depend on the number of skills, and holds them to the limits.
+size_network <- function(control, q, interactions, call) {
   control$overall <- control$overall %||% min(max(ncol(q), 4), 16)
   control$n_simulated <- control$n_simulated %||% min(max(3000 * ncol(q), 12000), 60000)
+  n_units <- ncol(q) + nrow(interactions) + control$overall
+  check_network_size(n_units, control$copies, q, call)
+  check_simulation_size(control$n_simulated, q, "{.arg n_simulated}", call)
+  control$max_copies <- most_copies(n_units, q)
   control
 }

@@ -6,8 +6,8 @@
 #'
 #' @section Method:
 #' 1. **Calibrate** a Bayesian diagnostic model on the responses: see [bayes_calibration].
-#' 2. **Simulate** students from it. They skip items as the real ones do, and about a third get
-#'    other gaps, since a later student may skip what nobody has skipped yet.
+#' 2. **Simulate** students from it. They skip items as the real ones do, and about a third skip
+#'    others, since a later student may skip what nobody has skipped yet.
 #' 3. **Pre-train** Dual Q-Net (Tao et al., 2024) to give the model's posterior probabilities.
 #' 4. **Fine-tune** on the real students, mixed with the simulated ones.
 #' 5. **Score** with the network, whose cost does not grow with the number of profiles.
@@ -27,9 +27,10 @@
 #' labels count as right, so for the other students see `.confidence` in `augment()`.
 #'
 #' @section Limits:
-#' 64 skills, 12 skills in one item, 2,000 items and 10,000 interactions. Time and memory grow
-#' linearly with the number of students. `options(dualqnet.threads = )` sets the number of threads,
-#' by default 2, and changes no result.
+#' 64 skills, 12 skills in one item, 2,000 items and 10,000 interactions. Students times skills may
+#' be at most 100 million, and [dualqnet_control()] limits the size of the network. Time and memory
+#' grow linearly with the number of students. `options(dualqnet.threads = )` sets the number of
+#' threads, by default 2, and changes no result.
 #'
 #' @inheritParams dualqnet_input
 #' @inheritParams fit_cdm
@@ -41,9 +42,10 @@
 #' @param control Settings from [dualqnet_control()].
 #' @return A fit of class `dualqnet`. Use [predict()][predict.dualqnet_fit] for students' skills,
 #'   `summary()`, `plot()`, `coef()`, `tidy()`, `glance()` and `augment()` to read it, and
-#'   [skill_report()] to hand it on. `fit$calibration` is the model, as a [fit_cdm()] fit. A fit is
-#'   plain data, which survives [saveRDS()]. It depends only on the input and the settings: not on
-#'   R's random numbers, nor on the order of the students, the items or the skills.
+#'   [skill_report()] to hand it on. `fit$calibration` is the model, as a [fit_cdm()] fit, and
+#'   [logLik()][logLik.dualqnet_cdm] and [simulate()][simulate.dualqnet_cdm] use it. A fit is plain
+#'   data, which survives [saveRDS()]. It depends only on the input and the settings: not on R's
+#'   random numbers, nor on the order of the students, the items or the skills.
 #' @references
 #' Tao et al. (2024). Cognitive diagnosis method via Q-matrix-embedded neural networks.
 #' *Applied Sciences*, 14(22), 10380. \doi{10.3390/app142210380}
@@ -65,33 +67,31 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
   check_limits(data$q, "bayes", prerequisites, call = call)
   interactions <- prepare_interactions(interactions, data$q, call)
   check_interaction_count(nrow(interactions), call)
-  labels <- prepare_labels(mastery, data, prerequisites, call)
+  control <- size_network(control, data$q, interactions, call)
+  input <- new_input(data, prerequisites, prepare_labels(mastery, data, prerequisites, call), call)
   if (!is.null(calibration)) {
-    calibration <- as_calibration(calibration, data, prerequisites, call)
+    calibration <- as_calibration(calibration, input, call)
   }
 
   # Only a Bayesian fit to these very students knows how uncertain their classes are.
-  is_judge <- !is.null(calibration$certainty) && is.null(labels)
-  bayes <- if (is_judge) {
-    calibration
-  } else {
-    fit_bayes(data, prerequisites, control$calibration, labels, call)
-  }
-  teacher <- if (is.null(calibration)) bayes else apply_labels(calibration, labels, call)
-  control <- size_network(control, data$q)
-  taught <- run_job(rust_teach_network(teacher, labels, interactions, control), "Training", call)
+  is_judge <- !is.null(calibration$certainty)
+  judge <- if (is_judge) calibration else fit_bayes(input, control$calibration, call)
+  calibration <- calibration %||% judge
+  started <- rust_teach_network(
+    calibration$model, input$observations, calibration$prob, interactions, control
+  )
+  taught <- run_job(started, "Training", call)
 
-  prob <- network_mastery(taught$network, teacher, labels, call)
+  prob <- network_mastery(taught$network, calibration, call)
   new_fit(
-    "dualqnet", "dualqnet", data, prerequisites, prob,
-    calibration = teacher,
-    labels = labels,
+    "dualqnet", "dualqnet", input, prob,
+    calibration = calibration,
     network = taught$network,
     interactions = interactions,
     overall = control$overall,
     history = history_table(taught$history),
     gap = taught$gap,
-    certainty = judge_classes(bayes, prob, labels, call),
+    certainty = judge_classes(judge, prob, call),
     control = control
   )
 }
@@ -106,30 +106,20 @@ prepare_labels <- function(mastery, data, prerequisites, call) {
   labels
 }
 
-# A calibration from elsewhere has not seen the labels.
-apply_labels <- function(calibration, labels, call) {
+# The network sees answers alone, so the calibration speaks for students with labels.
+network_mastery <- function(network, calibration, call) {
+  observations <- calibration$observations
+  prob <- run_job(rust_score_network(network, observations), "Scoring", call)
+  labels <- observations$labels
   if (!is.null(labels)) {
-    started <- rust_score_model(calibration, calibration$data$responses, labels)
-    calibration$prob[] <- run_job(started, "Scoring", call)$prob
-    calibration$certainty <- NULL
-    calibration$labels <- labels
-  }
-  calibration
-}
-
-# The network sees answers alone, so the teacher speaks for students with labels.
-network_mastery <- function(network, teacher, labels, call) {
-  responses <- teacher$data$responses
-  prob <- run_job(rust_score_network(network, responses), "Scoring", call)
-  if (!is.null(labels)) {
-    labelled <- has_answers(labels)
-    prob[labelled, ] <- teacher$prob[labelled, ]
+    labelled <- has_labels(observations)
+    prob[labelled, ] <- calibration$prob[labelled, ]
     prob[!is.na(labels)] <- labels[!is.na(labels)]
   }
-  fill_with_rates(prob, !is_informed(responses, labels))
+  fill_with_rates(prob, !is_informed(observations))
 }
 
 #' @export
-score_students.dualqnet <- function(fit, responses) { # nolint: object_name_linter.
-  score_students.dualqnet_network(fit, responses)
+score_students.dualqnet <- function(fit, observations) { # nolint: object_name_linter.
+  score_students.dualqnet_network(fit, observations)
 }

@@ -41,3 +41,14 @@ describe_value <- function(x) {
     format(x, digits = 15)
   }
 }
+
+abort_damaged <- function(problem, call) {
+  abort_dualqnet(
+    c("This fit is damaged: {problem}.", i = "Fit it again, or restore it from another copy."),
+    "damaged_fit", call
+  )
+}
+
+abort_mismatched <- function(call) {
+  abort_damaged("its parts are missing or do not match", call)
+}

@@ -1,75 +1,69 @@
-# The layout of a saved fit. Raise it, with a migration, whenever that changes.
-fit_format <- 1L
+# A fit is a test, the observations on it and their scores, with whatever its method learnt.
 
-new_fit <- function(class, method, data, prerequisites, prob, ...) {
-  dimnames(prob) <- list(rownames(data$responses), colnames(data$q))
-  structure(
-    list(
-      format = fit_format,
-      method = method,
-      data = data,
-      prerequisites = prerequisites,
-      prob = prob,
-      ...
-    ),
-    class = c(class, "dualqnet_fit")
+# What every estimator starts from, given the result of prepare_data().
+new_input <- function(data, prerequisites, labels = NULL, call = rlang::caller_env()) {
+  check_student_count(nrow(data$responses), data$q, call)
+  list(
+    test = new_test(data$q, prerequisites),
+    blueprint = data$blueprint,
+    observations = new_observations(data$responses, data$extra, labels, call)
   )
 }
 
-# A fit may come from a file, so methods check it before they trust it.
-check_fit <- function(fit, call = rlang::caller_env()) {
-  format <- if (is.list(fit)) fit[["format"]]
-  if (rlang::is_scalar_integerish(format) && isTRUE(format > fit_format)) {
-    abort_dualqnet(
-      c(
-        "This fit was saved by a newer dualqnet, in format {format}.",
-        i = "Update the package to open it."
-      ),
-      "newer_fit",
-      call = call
-    )
+new_fit <- function(class, method, input, prob, ...) {
+  dimnames(prob) <- list(input$observations$ids, colnames(input$test$q))
+  fit <- c(list(format = fit_format, method = method), input, list(prob = prob, ...))
+  # open_fit() finds them in the calibration, so that a file holds them once.
+  if (!is.null(fit[["calibration"]])) {
+    fit$observations <- NULL
   }
-  if (!identical(format, fit_format) || !has_matching_parts(fit) || !has_own_parts(fit)) {
-    abort_damaged("its parts are missing or do not match", call)
-  }
+  structure(fit, class = c(class, "dualqnet_fit"))
+}
+
+# The one door for a fit that a user passes, which may come from a file. It returns the fit checked,
+# in the present format and with its observations, and callers use only that.
+open_fit <- function(fit, call = rlang::caller_env()) {
+  fit <- migrate_fit(fit, call)
   if (inherits(fit, "dualqnet")) {
-    check_fit(fit[["calibration"]], call)
+    fit$calibration <- open_fit(fit[["calibration"]], call)
+    fit$observations <- fit$calibration$observations
   }
-  invisible(fit)
+  if (!has_matching_parts(fit) || !has_own_parts(fit)) {
+    abort_mismatched(call)
+  }
+  if (inherits(fit, "dualqnet_cdm") && !is_model(fit[["model"]], fit$test)) {
+    abort_damaged("its parameters do not match its Q-matrix", call)
+  }
+  fit
 }
 
-abort_damaged <- function(problem, call) {
-  abort_dualqnet(
-    c("This fit is damaged: {problem}.", i = "Fit it again, or restore it from another copy."),
-    "damaged_fit", call
-  )
+has_matching_parts <- function(fit) {
+  is_test(fit[["test"]]) && is_observations(fit[["observations"]], fit$test) &&
+    is.list(fit[["blueprint"]]) && has_scores(fit)
 }
 
-# The parts that only some methods have. Models and networks are checked where they are used.
+has_scores <- function(fit) {
+  is_matrix_of(fit[["prob"]], "double") && !anyNA(fit$prob) &&
+    identical(dim(fit$prob), c(length(fit$observations$ids), ncol(fit$test$q)))
+}
+
+# The parts that only some methods have. A network is checked where it is used.
 has_own_parts <- function(fit) {
   certainty <- fit[["certainty"]]
   has_sizes <- function(x, sizes) {
     is.list(x) && identical(unname(lengths(x[names(sizes)])), as.integer(sizes))
   }
-  q <- fit$data$q
+  q <- fit$test$q
   sizes <- c(profile = nrow(fit$prob), skill = ncol(q), rate_interval = 2 * ncol(q))
   rlang::is_string(fit[["method"]]) &&
     (is.null(certainty) || has_sizes(certainty, sizes)) &&
     (!inherits(fit, "dualqnet_npc") || has_sizes(fit[["classifier"]], c(weights = nrow(q))))
 }
 
-has_matching_parts <- function(fit) {
-  data <- if (is.list(fit$data)) fit$data
-  tables <- list(data$responses, data$q, fit$prob, fit$prerequisites)
-  is_table <- function(x) is.matrix(x) && is.numeric(x)
-  if (!all(vapply(tables, is_table, logical(1))) || !is.list(data$blueprint)) {
-    return(FALSE)
+# Nothing is known about a student without answers, except the group that they come from.
+fill_with_rates <- function(prob, unknown, group = prob[!unknown, , drop = FALSE]) {
+  if (any(unknown)) {
+    prob[unknown, ] <- rep(colMeans(group), each = sum(unknown))
   }
-  n_skills <- ncol(data$q)
-  all(
-    dim(fit$prob) == c(nrow(data$responses), n_skills),
-    nrow(data$q) == ncol(data$responses),
-    ncol(fit$prerequisites) == n_skills + 1L,
-    !anyNA(fit$prob)
-  )
+  prob
 }

@@ -1,27 +1,46 @@
 # The model of a GDINA fit.
 
 # The parts that as_calibration() needs, in the order of the GDINA fit's own items and skills.
-gdina_calibration <- function(fit, call) {
+# `items` are the names that it will be lined up with.
+gdina_calibration <- function(fit, items, call) {
   check_gdina(fit, "calibration", call)
-  part <- function(what) GDINA::extract(fit, what)
-  q <- gdina_q(fit)
-  rownames(q) <- colnames(part("dat")) %||% rownames(q)
-  profiles <- part("attributepattern")
-  by_profile <- pmin(pmax(part("LCprob.parm"), 0), 1)
-  # A cell that none of its profiles reaches has no students, so any probability will do.
-  success <- matrix(0.5, sum(2^rowSums(q)))
-  for (item in seq_len(nrow(q))) {
-    success[profile_cells(q, item, profiles)] <- by_profile[item, ]
-  }
   list(
     method = gdina_method(fit),
-    q = q,
-    profiles = profiles,
-    model = list(success = success, shares = matrix(part("att.prior"))),
-    df = as.integer(part("npar")),
-    converged = !isFALSE(part("convergence")),
-    iterations = as.integer(part("nitr"))
+    model = gdina_model(fit, items),
+    df = as.integer(GDINA::extract(fit, "npar")),
+    # NA where GDINA cannot tell.
+    converged = as.logical(GDINA::extract(fit, "convergence")),
+    iterations = as.integer(GDINA::extract(fit, "nitr"))
   )
+}
+
+# GDINA's structure is its list of profiles, which may repeat one, and not a set of prerequisites.
+gdina_model <- function(fit, items) {
+  q <- `storage.mode<-`(gdina_q(fit), "integer")
+  rownames(q) <- gdina_item_names(fit, items)
+  test <- new_test(q, prepare_hierarchy(NULL, seq_len(ncol(q))))
+
+  # Nothing was estimated for a profile without students, nor in a cell that only such reach.
+  shares <- as.vector(GDINA::extract(fit, "att.prior"))
+  occurs <- shares > 0
+  profiles <- GDINA::extract(fit, "attributepattern")[occurs, , drop = FALSE]
+  storage.mode(profiles) <- "integer"
+  success <- matrix(NA_real_, count_cells(test))
+  by_profile <- GDINA::extract(fit, "LCprob.parm")[, occurs]
+  success[c(find_cells(test, profiles))] <- pmin(pmax(by_profile, 0), 1)
+  new_model(test, success, new_population("shares", shares[occurs], profiles))
+}
+
+# GDINA keeps names in three places, and pairs them by position. Those that `items` also uses come
+# first, then any that do more than count.
+gdina_item_names <- function(fit, items) {
+  given <- GDINA::extract(fit, "item.names")
+  is_made_up <- identical(given, paste("Item", seq_along(given)))
+  candidates <- list(
+    colnames(GDINA::extract(fit, "dat")), if (!is_made_up) given, rownames(gdina_q(fit))
+  )
+  Find(function(names) share_names(names, items), candidates) %||%
+    Find(function(names) !has_no_names(names, placeholder_stems("item")), candidates)
 }
 
 # Every model that is not one of ours, and every mixture of models, is a special case of G-DINA.

@@ -104,6 +104,7 @@ require_profiles <- function(prerequisites, call) {
 
 #' @export
 print.dualqnet_hierarchy <- function(x, ...) {
+  check_print_dots(...)
   prerequisites <- prepare_hierarchy(x, x$skills)
   count <- nrow(list_profiles(prerequisites)) %||% paste("more than", listing_limits$profiles)
   needs <- prerequisites[, -1, drop = FALSE] == 1

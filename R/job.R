@@ -1,5 +1,11 @@
 # Rust returns its failures as values, and they become conditions here.
 rust_value <- function(outcome, call = rlang::caller_env()) {
+  if (isTRUE(outcome$is_memory)) {
+    abort_dualqnet(
+      c("There is not enough memory for this.", i = "Take fewer students, items or skills."),
+      c("memory", "limit"), call
+    )
+  }
   if (!is.null(outcome$error)) {
     abort_dualqnet(
       c(
@@ -26,6 +32,8 @@ run_job <- function(started, label, call = rlang::caller_env()) {
     cli::cli_progress_bar(label, total = 100)
   }
   while (!state$done) {
+    # R looks for an interrupt only now and then, unless it sleeps.
+    Sys.sleep(0)
     cli::cli_progress_update(set = min(99, floor(100 * state$fraction)))
     state <- rust_value(rust_poll_job(job, threads), call)
   }

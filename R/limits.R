@@ -55,3 +55,44 @@ check_limits <- function(q, method, prerequisites, call = rlang::caller_env()) {
 list_profiles <- function(prerequisites, limit = listing_limits$profiles) {
   rust_value(rust_list_profiles(prerequisites, limit))
 }
+
+# The limits below keep any one result within about 2 GB. They are checked before the work.
+most_probabilities <- 1e8
+most_simulated_values <- 5e8
+network_limits <- list(units = 2^16, weights = 2e7)
+
+check_student_count <- function(n, q, call) {
+  check_size(
+    as.double(n) * ncol(q), most_probabilities, "Students times skills",
+    "Fit a sample, and score the others in batches with {.fn predict}.", call
+  )
+}
+
+# `what` names the number of students, `n`.
+check_simulation_size <- function(n, q, what, call) {
+  check_size(
+    as.double(n) * sum(dim(q)), most_simulated_values,
+    paste(what, "times the number of items and skills"), "Ask for fewer students at a time.", call
+  )
+}
+
+# The most copies of each hidden unit, when there are `n_units` before copying.
+most_copies <- function(n_units, q) {
+  min(network_limits$units, network_limits$weights %/% nrow(q)) %/% n_units
+}
+
+check_network_size <- function(n_units, copies, q, call) {
+  advice <- "Lower {.arg copies} or {.arg overall}, or give fewer {.arg interactions}."
+  check_size(n_units * copies, network_limits$units, "The number of hidden units", advice, call)
+  n_weights <- as.double(n_units) * copies * nrow(q)
+  check_size(n_weights, network_limits$weights, "Hidden units times items", advice, call)
+}
+
+# `what` and `advice` are templates of ours.
+check_size <- function(size, most, what, advice, call) {
+  if (size > most) {
+    shown <- formatC(c(size, most), format = "f", digits = 0, big.mark = ",")
+    problem <- paste0(what, " would be ", shown[1], ", and the limit is ", shown[2], ".")
+    abort_dualqnet(c(problem, i = advice), "limit", call)
+  }
+}

@@ -28,16 +28,16 @@
 #' @export
 coef.dualqnet_network <- function(object, ...) {
   rlang::check_dots_empty()
-  network_weights(object)
+  fit <- open_fit(object)
+  network_weights(fit)
 }
 
-# For any fit with `network`, `interactions` and `data`.
+# For any open fit with a network.
 network_weights <- function(fit, call = rlang::caller_env()) {
-  check_fit(fit, call)
   check_network(fit, call)
   layers <- fit$network$layers
   units <- lapply(seq_along(layers), describe_units, fit = fit, call = call)
-  inputs <- c(list(rownames(fit$data$q)), lapply(units, `[[`, "name"))
+  inputs <- c(list(rownames(fit$test$q)), lapply(units, `[[`, "name"))
   tables <- lapply(seq_along(layers), function(i) {
     missing_weights <- if (i == 1) fit$network$missing_weights
     cbind(layer = i, layer_weights(layers[[i]], missing_weights, inputs[[i]], units[[i]]))
@@ -60,7 +60,7 @@ layer_weights <- function(layer, missing_weights, inputs, units) {
 # The name of each unit of a layer, and the part of the network that it is in.
 describe_units <- function(index, fit, call) {
   layer <- fit$network$layers[[index]]
-  skills <- colnames(fit$data$q)
+  skills <- colnames(fit$test$q)
   if (index == length(fit$network$layers)) {
     profiles <- fit$network$profiles
     data.frame(part = "output", name = if (is.null(profiles)) skills else profile_names(profiles))
@@ -73,7 +73,7 @@ describe_units <- function(index, fit, call) {
 
 describe_dual_units <- function(n_units, fit, call) {
   parts <- list(
-    main = colnames(fit$data$q),
+    main = colnames(fit$test$q),
     interaction = rownames(fit$interactions),
     overall = sprintf("overall%d", seq_len(fit[["overall"]] %||% 0))
   )

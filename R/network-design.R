@@ -4,7 +4,7 @@ new_design <- function(asked, q, call = rlang::caller_env()) {
   architecture <- asked$architecture %||% "dual"
   prerequisites <- asked$prerequisites %||% prepare_hierarchy(NULL, colnames(q), call)
   check_limits(q, if (architecture == "deep") "deep" else "network", prerequisites, call)
-  design <- list(architecture = architecture, q = q, prerequisites = prerequisites)
+  design <- list(architecture = architecture, test = new_test(q, prerequisites))
   if (architecture == "dual") {
     design$interactions <- asked$interactions %||% prepare_interactions(NULL, q, call)
     design$mask_main <- asked$mask_main %||% TRUE
@@ -33,32 +33,32 @@ design_of <- function(start, asked, q, call = rlang::caller_env()) {
   if (!inherits(start, c("dualqnet_network", "dualqnet"))) {
     abort_argument(start, "a fit from `train_network()` or `dualqnet()`", "start", call)
   }
-  check_fit(start, call)
+  start <- open_fit(start, call)
   check_network(start, call)
   design <- list(
     architecture = if (inherits(start, "dualqnet_network")) start$method else "dual",
     network = start$network,
-    prerequisites = asked$prerequisites %||% start$prerequisites
+    test = new_test(q, asked$prerequisites %||% start$test$prerequisites)
   )
   if (design$architecture == "dual") {
     design$interactions <- start$interactions
     design$overall <- start[["overall"]]
     design$mask_main <- start$mask_main %||% TRUE
   }
-  check_same_design(design, asked, start$data$q, q, call)
+  check_same_design(design, asked, start$test$q, call)
   design
 }
 
-check_same_design <- function(design, asked, start_q, q, call) {
+check_same_design <- function(design, asked, start_q, call) {
   differs <- function(part) {
     !is.null(asked[[part]]) && !is.null(design[[part]]) &&
       !identical(unname(asked[[part]]), unname(design[[part]]))
   }
   profiles <- design$network$profiles
   different <- c(
-    q = !is_same_q(q, start_q),
+    q = !is_same_q(design$test$q, start_q, call),
     vapply(c("architecture", "interactions", "mask_main"), differs, NA),
-    hierarchy = !is.null(profiles) && !identical(list_profiles(design$prerequisites), profiles)
+    hierarchy = !is.null(profiles) && !identical(list_profiles(design$test$prerequisites), profiles)
   )
   if (any(different)) {
     arg <- names(which(different))[1]
@@ -66,7 +66,7 @@ check_same_design <- function(design, asked, start_q, q, call) {
       c(
         "{.arg {arg}} must be the same as in {.arg start}.",
         i = if (arg == "q") {
-          "Give the items and skills in the order of {.code start$data$q}."
+          "Give the items and skills in the order in which it was trained."
         } else {
           "Leave it out, and {.arg start} supplies it."
         }
@@ -76,9 +76,12 @@ check_same_design <- function(design, asked, start_q, q, call) {
   }
 }
 
-# Items and skills may have other names, but a name that both use must be in the same place.
-is_same_q <- function(a, b) {
-  in_place <- function(x, y) all(match(x, y) == seq_along(x), na.rm = TRUE)
-  identical(unname(a), unname(b)) &&
-    in_place(rownames(a), rownames(b)) && in_place(colnames(a), colnames(b))
+# The weights belong to places, so each item and skill must line up with the one in its place.
+is_same_q <- function(q, start_q, call) {
+  is_in_place <- function(side, what) {
+    found <- line_up(dimnames(q)[[side]], dimnames(start_q)[[side]], what, "start", call,
+                     class = "start")
+    !is.unsorted(found)
+  }
+  identical(unname(q), unname(start_q)) && is_in_place(1, "item") && is_in_place(2, "skill")
 }

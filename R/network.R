@@ -18,6 +18,7 @@
 #'   that hold it.
 #'
 #' The limits are 64 skills, 2,000 items, 10,000 interactions and, for `"deep"`, 4,096 profiles.
+#' Students times skills may be at most 100 million.
 #'
 #' @section Missing answers:
 #' A missing answer has weights of its own, under the same mask. They start from treating it as
@@ -75,14 +76,17 @@ train_network <- function(responses, mastery, q, interactions = NULL,
     prerequisites = if (!is.null(hierarchy)) prepare_hierarchy(hierarchy, colnames(data$q))
   )
   design <- if (is.null(start)) new_design(asked, data$q) else design_of(start, asked, data$q)
-  training <- labelled_students(data, mastery, design$prerequisites, "mastery")
-  validation <- prepare_validation(validation, data, design$prerequisites)
+  prerequisites <- design$test$prerequisites
+  input <- new_input(data, prerequisites)
+  labels <- complete_labels(mastery, data, prerequisites, "mastery")
+  training <- with_labels(input$observations, labels)
+  validation <- prepare_validation(validation, data, prerequisites)
   control$epochs <- control$epochs %||% default_epochs(design$architecture)
 
   trained <- run_job(rust_train_network(design, training, validation, control), "Training")
-  prob <- fill_with_rates(trained$prob, !has_answers(data$responses))
+  prob <- fill_with_rates(trained$prob, !has_answers(training))
   new_fit(
-    "dualqnet_network", design$architecture, data, design$prerequisites, prob,
+    "dualqnet_network", design$architecture, input, prob,
     network = trained$network,
     interactions = design$interactions,
     overall = design$overall,
@@ -92,10 +96,10 @@ train_network <- function(responses, mastery, q, interactions = NULL,
   )
 }
 
-labelled_students <- function(data, mastery, prerequisites, arg, call = rlang::caller_env()) {
+complete_labels <- function(mastery, data, prerequisites, arg, call = rlang::caller_env()) {
   mastery <- prepare_mastery(mastery, data, call = call, arg = arg)
   check_permissible(mastery, prerequisites, arg, call)
-  list(responses = data$responses, mastery = mastery)
+  mastery
 }
 
 check_permissible <- function(mastery, prerequisites, arg, call) {
@@ -127,7 +131,8 @@ prepare_validation <- function(validation, data, prerequisites, call = rlang::ca
   data[c("responses", "extra")] <- prepare_newdata(
     validation$responses, data$blueprint, call, "validation$responses"
   )
-  labelled_students(data, validation$mastery, prerequisites, "validation$mastery", call)
+  labels <- complete_labels(validation$mastery, data, prerequisites, "validation$mastery", call)
+  new_observations(data$responses, labels = labels, call = call)
 }
 
 # Rust's history as a data frame: the training students' epochs, then the validation students'.
@@ -143,16 +148,17 @@ history_table <- function(history) {
 }
 
 #' @export
-score_students.dualqnet_network <- function(fit, responses) { # nolint: object_name, object_length.
+score_students.dualqnet_network <- function(fit, # nolint: object_name, object_length.
+                                            observations) {
   check_network(fit, call = NULL)
-  prob <- run_job(rust_score_network(fit$network, responses), "Scoring", call = NULL)
-  fill_with_rates(prob, !has_answers(responses), fit$prob)
+  prob <- run_job(rust_score_network(fit$network, observations), "Scoring", call = NULL)
+  fill_with_rates(prob, !has_answers(observations), fit$prob)
 }
 
 # Returns the number of parameters, without the weights of missing answers.
 check_network <- function(fit, call = rlang::caller_env()) {
   size <- rust_network_size(fit$network)$value
-  if (!identical(c(size$items, size$skills), dim(fit$data$q))) {
+  if (!identical(c(size$items, size$skills), dim(fit$test$q))) {
     abort_damaged_network(call)
   }
   invisible(size$parameters)

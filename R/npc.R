@@ -58,13 +58,14 @@ fit_npc <- function(responses, q, method = c("gnpc", "npc"), hierarchy = NULL, i
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, method, prerequisites, call = call)
 
-  found <- run_job(rust_fit_npc(data$responses, data$q, prerequisites, settings), "Classifying")
+  input <- new_input(data, prerequisites, call = call)
+  found <- run_job(rust_fit_npc(input$test, input$observations, settings), "Classifying")
   if (!found$converged) {
     warn_unconverged("GNPC", found$iterations, "Its classes are those of the last one.")
   }
-  prob <- npc_prob(found$nearest, data$responses)
+  prob <- npc_prob(found$nearest, input$observations)
   new_fit(
-    "dualqnet_npc", method, data, prerequisites, prob,
+    "dualqnet_npc", method, input, prob,
     classifier = found$classifier,
     distance = found$nearest$distance,
     ties = found$nearest$ties,
@@ -75,25 +76,24 @@ fit_npc <- function(responses, q, method = c("gnpc", "npc"), hierarchy = NULL, i
 }
 
 #' @export
-score_students.dualqnet_npc <- function(fit, responses) { # nolint: object_name_linter.
-  started <- rust_score_npc(responses, fit$data$q, fit$prerequisites, fit$classifier)
-  nearest <- run_job(started, "Scoring")
-  npc_prob(nearest, responses, group = fit$prob)
+score_students.dualqnet_npc <- function(fit, observations) { # nolint: object_name_linter.
+  nearest <- run_job(rust_score_npc(fit$test, observations, fit$classifier), "Scoring")
+  npc_prob(nearest, observations, group = fit$prob)
 }
 
 #' @export
 coef.dualqnet_npc <- function(object, ...) {
   rlang::check_dots_empty()
-  check_fit(object)
-  cells <- list_cells(object$data$q, object$prerequisites)
+  fit <- open_fit(object)
+  cells <- list_cells(fit$test)
   data.frame(
-    cell_labels(cells, object$data$q),
-    ideal = object$classifier$ideal[cells$row],
-    weight = object$classifier$weights[cells$item]
+    cell_labels(cells, fit$test$q),
+    ideal = fit$classifier$ideal[cells$row],
+    weight = fit$classifier$weights[cells$item]
   )
 }
 
 # With no answers every profile ties, and the rule for ties would claim that no skill is mastered.
-npc_prob <- function(nearest, responses, ...) {
-  fill_with_rates(nearest$profile + 0, !has_answers(responses), ...)
+npc_prob <- function(nearest, observations, ...) {
+  fill_with_rates(nearest$profile + 0, !has_answers(observations), ...)
 }

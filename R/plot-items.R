@@ -1,7 +1,7 @@
 most_item_panels <- 36
 
 plot_items <- function(fit, items, call) {
-  names <- rownames(fit$data$q)
+  names <- rownames(fit$test$q)
   shown <- if (is.null(items)) {
     seq_len(min(length(names), most_item_panels))
   } else {
@@ -53,24 +53,23 @@ modelled_curves <- function(fit, shown) {
   if (is.null(success)) {
     return(NULL)
   }
-  items <- rownames(fit$data$q)
-  cells <- list_cells(fit$data$q, fit$prerequisites)
+  items <- rownames(fit$test$q)
+  cells <- estimated_cells(calibration_of(fit)$model)
   cells <- cells[cells$item %in% shown, ]
   data.frame(
     item = in_order(items[cells$item], items[shown]),
-    held = rowSums(pattern_digits(cells$pattern, max(rowSums(fit$data$q)))),
+    held = rowSums(cells$held),
     success = success[cells$row]
   )
 }
 
 observed_curves <- function(fit, shown) {
-  classes <- classify(fit$prob, fit$prerequisites)
-  tallies <- rust_value(
-    rust_success_by_skills_held(fit$data$responses, fit$data$q, fit$prerequisites, classes)
-  )
+  classes <- classify(fit$prob, fit$test$prerequisites)
+  started <- rust_success_by_skills_held(fit$test, fit$observations, classes)
+  tallies <- run_job(started, "Checking items")
   answered <- tallies$answered[shown, , drop = FALSE]
   curves <- data.frame(
-    item = in_order(rownames(fit$data$q)[shown])[c(row(answered))],
+    item = in_order(rownames(fit$test$q)[shown])[c(row(answered))],
     held = c(col(answered)) - 1,
     answered = c(answered),
     success = c(tallies$right[shown, ] / answered)

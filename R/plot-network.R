@@ -41,7 +41,7 @@ plot_network <- function(fit, call) {
 
 # A row per unit. The copies of a unit share its `label` and its place.
 network_units <- function(weights, fit) {
-  items <- rownames(fit$data$q)
+  items <- rownames(fit$test$q)
   biases <- weights[weights$input == "(bias)", ]
   units <- data.frame(
     x = c(rep(0, length(items)), biases$layer),
@@ -57,7 +57,7 @@ network_units <- function(weights, fit) {
 }
 
 unit_labels <- function(units, fit) {
-  skills <- colnames(fit$data$q)
+  skills <- colnames(fit$test$q)
   interactions <- rownames(fit$interactions)
   # Long names would hide the lines, so interactions then go by their skills' numbers.
   if (any(nchar(interactions) > 28)) {

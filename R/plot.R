@@ -42,15 +42,15 @@ autoplot.dualqnet_fit <- function(object,
   rlang::check_dots_empty()
   call <- rlang::current_env()
   type <- if (missing(type) && !is.null(student)) "student" else rlang::arg_match(type)
-  check_fit(object)
+  fit <- open_fit(object)
   check_plot_arguments(type, list(student = student, items = items, newdata = newdata), call)
   switch(type,
-    mastery = plot_mastery(object, call),
-    heatmap = plot_heatmap(students_of(object, newdata, call), call),
-    student = plot_student(object, students_of(object, newdata, call), student, call),
-    items = plot_items(object, items, call),
-    network = plot_network(object, call),
-    training = plot_training(object, call)
+    mastery = plot_mastery(fit, call),
+    heatmap = plot_heatmap(students_of(fit, newdata, call), call),
+    student = plot_student(fit, students_of(fit, newdata, call), student, call),
+    items = plot_items(fit, items, call),
+    network = plot_network(fit, call),
+    training = plot_training(fit, call)
   )
 }
 
@@ -101,7 +101,7 @@ most_heatmap_names <- 60
 plot_heatmap <- function(students, call) {
   prob <- students$prob
   check_has_students(prob, call)
-  absent <- !is_informed(students$responses, students$labels)
+  absent <- !is_informed(students$observations)
   ranked <- order(!absent, rowSums(prob))
   rows <- ranked[unique(round(seq(1, length(ranked), length.out = most_heatmap_rows)))]
   cells <- data.frame(
@@ -152,7 +152,7 @@ plot_student <- function(fit, students, student, call) {
   status <- status_labels[mastery_status(chances$prob, 0.8)]
   chances$status <- in_order(status, status_labels)
   colours <- stats::setNames(plot_colours[c("blue", "grey", "orange")], status_labels)
-  absent <- !is_informed(students$responses, students$labels)[[row]]
+  absent <- !is_informed(students$observations)[[row]]
   ggplot2::ggplot(chances, ggplot2::aes(.data$prob, .data$skill)) +
     ggplot2::geom_vline(xintercept = c(0.2, 0.8), linetype = "dashed", colour = "grey50") +
     ggplot2::geom_col(ggplot2::aes(fill = .data$status), width = 0.7, show.legend = TRUE) +

@@ -9,6 +9,8 @@
 #' prerequisite. (With more than nine connected "or" rules, it is the best permissible profile
 #' that a bounded search finds.) A student's result does not depend on who is scored with them.
 #'
+#' One call takes at most 100 million students times skills. Score more in batches.
+#'
 #' @param object A fit from this package.
 #' @param newdata Responses of other students to the same items, in any form
 #'   that the fit's own responses could take. `NULL` gives the students that the
@@ -28,43 +30,42 @@ predict.dualqnet_fit <- function(object,
                                  ...) {
   rlang::check_dots_empty()
   type <- rlang::arg_match(type)
-  check_fit(object)
+  fit <- open_fit(object)
   if (rlang::is_string(newdata, c("prob", "class"))) {
     abort_dualqnet(
       "The second argument is {.arg newdata}: write {.code type = {quote_names(newdata)}}.",
       "argument"
     )
   }
-  prob <- students_of(object, newdata, rlang::current_env())$prob
-  if (type == "prob") prob else classify(prob, object$prerequisites)
+  prob <- students_of(fit, newdata, rlang::current_env())$prob
+  if (type == "prob") prob else classify(prob, fit$test$prerequisites)
 }
 
-# The fitted students, or new ones: their responses, carried columns, probabilities and labels.
+# The fitted students, or new ones: their `observations` and their `prob`.
 students_of <- function(fit, newdata, call) {
   if (is.null(newdata)) {
-    return(c(fit$data[c("responses", "extra")], list(prob = fit$prob, labels = fit[["labels"]])))
+    return(list(observations = fit$observations, prob = fit$prob))
   }
-  students <- prepare_newdata(newdata, fit$data$blueprint, call)
-  students$prob <- score_students(fit, students$responses)
-  dimnames(students$prob) <- list(rownames(students$responses), colnames(fit$prob))
-  students
+  observations <- read_observations(newdata, fit, call)
+  prob <- score_students(fit, observations)
+  dimnames(prob) <- list(observations$ids, colnames(fit$prob))
+  list(observations = observations, prob = prob)
 }
 
-# Mastery probabilities for a checked matrix of responses.
-score_students <- function(fit, responses) {
+read_observations <- function(newdata, fit, call) {
+  students <- prepare_newdata(newdata, fit$blueprint, call)
+  check_student_count(nrow(students$responses), fit$test$q, call)
+  new_observations(students$responses, students$extra, call = call)
+}
+
+# The mastery probabilities of new students, under an open fit.
+score_students <- function(fit, observations) {
   UseMethod("score_students")
 }
 
 #' @export
-score_students.dualqnet_cdm <- function(fit, responses) {
-  check_cdm(fit, call = NULL)
-  prob <- run_job(rust_score_model(fit, responses, NULL), "Scoring", call = NULL)$prob
+score_students.dualqnet_cdm <- function(fit, observations) {
+  prob <- score_model(fit$model, observations, call = NULL)$prob
   # The prior would pull a small group's rates towards one half.
-  fill_with_rates(prob, fit$method == "bayes" & !has_answers(responses), fit$prob)
-}
-
-classify <- function(prob, prerequisites) {
-  class <- rust_value(rust_classify(prob, prerequisites))
-  dimnames(class) <- dimnames(prob)
-  class
+  fill_with_rates(prob, fit$method == "bayes" & !has_answers(observations), fit$prob)
 }

@@ -1,22 +1,23 @@
 #' @rdname summary.dualqnet_fit
 #' @export
 print.dualqnet_fit <- function(x, ...) {
-  check_fit(x)
-  skills <- skill_table(x)
-  counts <- fit_counts(x)
-  writeLines(heading_lines(fit_label(x), counts, nrow(x$prerequisites)))
+  check_print_dots(...)
+  fit <- open_fit(x)
+  skills <- skill_table(fit)
+  counts <- fit_counts(fit)
+  writeLines(heading_lines(fit_label(fit), counts, nrow(fit$test$prerequisites)))
   if (counts$n_students > 0) {
     bars <- strrep(if (cli::is_utf8_output()) "\u2588" else "#", round(20 * skills$rate))
     rows <- table_lines(list(skills$skill, percent(skills$rate), bars), left = c(1, 3))
     writeLines(c("", "Students who have mastered each skill:", rows, ""))
   }
   writeLines(wrap(c(
-    accuracy_sentence(expected_accuracy(x), certainty_gap(x)),
-    label_sentence(x),
+    accuracy_sentence(expected_accuracy(fit), why_no_certainty(fit)),
+    label_sentence(fit),
     poor_skill_sentence(skills),
-    convergence_sentence(x),
-    network_gap_sentence(x),
-    carried_sentence(x$data)
+    convergence_sentence(fit),
+    network_gap_sentence(fit),
+    carried_sentence(fit$observations$extra)
   )))
   invisible(x)
 }
@@ -28,7 +29,7 @@ heading_lines <- function(label, counts, n_prerequisites) {
     count_of(counts$n_skills, "skill"),
     if (n_prerequisites > 0) count_of(n_prerequisites, "prerequisite")
   )
-  gaps <- if (isTRUE(counts$missing_rate > 0)) {
+  unanswered <- if (isTRUE(counts$missing_rate > 0)) {
     share <- if (counts$missing_rate < 0.01) "Under 1%" else percent(counts$missing_rate)
     paste0(
       share, " of responses are missing",
@@ -37,16 +38,16 @@ heading_lines <- function(label, counts, n_prerequisites) {
       }
     )
   }
-  c(label, toString(sizes), gaps)
+  c(label, toString(sizes), unanswered)
 }
 
 count_of <- function(n, noun) {
   paste0(formatC(n, format = "d", big.mark = ","), " ", noun, ifelse(n == 1, "", "s"))
 }
 
-accuracy_sentence <- function(accuracy, gap) {
-  if (!is.null(gap)) {
-    return(paste0("Expected accuracy is NA: ", gap, ". dualqnet() reports it."))
+accuracy_sentence <- function(accuracy, why_none) {
+  if (!is.null(why_none)) {
+    return(paste0("Expected accuracy is NA: ", why_none, ". dualqnet() reports it."))
   }
   paste0(
     "Expected accuracy: ", percent(accuracy[["aar"]]), " for single skills, ",
@@ -55,8 +56,8 @@ accuracy_sentence <- function(accuracy, gap) {
 }
 
 label_sentence <- function(fit) {
-  if (!is.null(fit[["labels"]]) && !is.null(fit[["certainty"]])) {
-    labelled <- count_of(sum(has_answers(fit$labels)), "student")
+  if (!is.null(fit$observations$labels) && !is.null(fit[["certainty"]])) {
+    labelled <- count_of(sum(has_labels(fit$observations)), "student")
     paste0("Expected accuracy counts the known labels of ", labelled, " as right.")
   }
 }
@@ -89,9 +90,9 @@ network_gap_sentence <- function(fit) {
   }
 }
 
-carried_sentence <- function(data) {
-  if (!is.null(data$extra)) {
-    paste0("Columns carried along: ", quote_names(names(data$extra), 5), ".")
+carried_sentence <- function(extra) {
+  if (!is.null(extra)) {
+    paste0("Columns carried along: ", quote_names(names(extra), 5), ".")
   }
 }
 

@@ -31,7 +31,7 @@ page_class <- function(q) {
 }
 
 score_sentences <- function(report) {
-  answered <- count_of(count_answers(report$responses), "question")
+  answered <- count_of(report$n_answered, "question")
   paste0(rowSums(report$responses, na.rm = TRUE), " right out of ", answered, " answered.")
 }
 

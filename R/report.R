@@ -37,7 +37,7 @@ skill_report <- function(fit, file, students = NULL, newdata = NULL, title = "Sk
   if (!inherits(fit, "dualqnet_fit")) {
     abort_argument(fit, "a fit from this package", "fit", call)
   }
-  check_fit(fit)
+  fit <- open_fit(fit)
   check_string(title)
   check_threshold(threshold, call)
   check_flag(overwrite)
@@ -97,13 +97,14 @@ report_rows <- function(prob, students, call) {
 # All that the pages show, for the chosen students alone. Users' text is escaped here, once, so
 # that the pages can be pasted together for all students at a time.
 report_data <- function(fit, scored, rows, threshold) {
-  q <- fit$data$q
-  responses <- unname(scored$responses[rows, , drop = FALSE])
+  q <- fit$test$q
+  observations <- select_students(scored$observations, rows)
+  responses <- response_matrix(observations)
   prob <- unname(scored$prob[rows, , drop = FALSE])
   status <- mastery_status(prob, threshold)
   tested <- unname((!is.na(responses)) %*% q > 0)
-  if (!is.null(scored$labels)) {
-    tested[!is.na(scored$labels[rows, ])] <- TRUE
+  if (!is.null(observations$labels)) {
+    tested[!is.na(observations$labels)] <- TRUE
   }
   status[!tested] <- "unsure"
   escape <- function(text) htmltools::htmlEscape(enc2utf8(text), attribute = TRUE)
@@ -113,10 +114,11 @@ report_data <- function(fit, scored, rows, threshold) {
     items = escape(rownames(q)),
     q = unname(q),
     responses = responses,
+    n_answered = count_answers(observations),
     prob = prob,
     status = status,
     tested = tested,
-    present = has_answers(responses),
+    present = has_answers(observations),
     threshold = threshold,
     accuracy = unname(fit[["certainty"]]$skill),
     miskeyed = if (length(rows) > 1) item_table(fit)$note %in% item_problems[["miskeyed"]],

@@ -35,7 +35,8 @@
 #'   are then those of these students. With more than 32,768 permissible
 #'   profiles, it keeps only their mastery rates.
 #'
-#' @param n The number of students.
+#' @param n The number of students. Times the number of items and skills, it may be
+#'   at most 500 million.
 #' @param q The Q-matrix: a row per item and a column per skill, with 1 where the
 #'   item needs the skill. It can have 64 skills, and 12 in one item.
 #' @param model The item model: one name for all items, or one for each.
@@ -80,15 +81,16 @@ simulate_cdm <- function(n, q, model = "dina", guess = c(0.05, 0.25), slip = c(0
                          hierarchy = NULL, missing_rate = 0) {
   call <- rlang::current_env()
   q <- prepare_q(q)
-  check_whole(n, max = floor(1e9 / max(dim(q))))
+  check_whole(n)
+  check_simulation_size(n, q, "{.arg n}", call)
   check_number(missing_rate, 0, 1)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(q))
   check_limits(q, "bayes", prerequisites)
-  population <- if (identical(profiles, "normal")) {
-    normal_population(correlation, thresholds, colnames(q), prerequisites, call)
+  students <- if (identical(profiles, "normal")) {
+    list(population = normal_population(correlation, thresholds, colnames(q), prerequisites, call))
   } else if (missing(correlation) && is.null(thresholds)) {
     check_share_order(profiles, hierarchy, colnames(q), call)
-    other_population(profiles, n, q, prerequisites, call)
+    other_students(profiles, n, q, prerequisites, call)
   } else {
     abort_dualqnet(
       "{.arg correlation} and {.arg thresholds} need {.code profiles = \"normal\"}.", "argument"
@@ -96,24 +98,27 @@ simulate_cdm <- function(n, q, model = "dina", guess = c(0.05, 0.25), slip = c(0
   }
   items <- draw_items(model, guess, slip, rownames(q), call)
 
-  design <- list(
-    n = n, q = q, items = items, prerequisites = prerequisites, missing_rate = missing_rate
-  )
-  sim <- run_job(rust_simulate_cdm(c(design, population), draw_seed()), "Simulating")
+  test <- new_test(q, prerequisites)
+  design <- list(n = n, test = test, items = items, missing_rate = missing_rate)
+  sim <- run_job(rust_simulate_cdm(c(design, students), draw_seed()), "Simulating")
   dimnames(sim$responses) <- list(NULL, rownames(q))
   dimnames(sim$mastery) <- list(NULL, colnames(q))
   list(
     responses = sim$responses, mastery = sim$mastery, q = q, items = items,
-    hierarchy = hierarchy, model = new_true_model(sim$model, q, prerequisites)
+    hierarchy = hierarchy, model = generating_fit(model_of_draws(test, sim$draws))
   )
 }
 
-new_true_model <- function(model, q, prerequisites) {
-  # The checks take no empty table, so one student stands in for them.
-  data <- prepare_data(matrix(0L, 1, nrow(q), dimnames = list(NULL, rownames(q))), q)
-  data$responses <- data$responses[0, , drop = FALSE]
+# A model as a fit to no students, whose items go by the names in its Q-matrix.
+generating_fit <- function(model) {
+  q <- model$test$q
+  input <- list(
+    test = model$test,
+    blueprint = list(items = rownames(q), spellings = list(rownames(q)), was_named = TRUE),
+    observations = new_observations(matrix(0L, 0, nrow(q)))
+  )
   new_fit(
-    "dualqnet_cdm", "true", data, prerequisites, matrix(0, 0, ncol(q)),
+    "dualqnet_cdm", "true", input, matrix(0, 0, ncol(q)),
     model = model, log_lik = NA_real_, df = 0L, converged = TRUE, iterations = 0L
   )
 }
@@ -154,22 +159,9 @@ error_ranges <- function(x, items, arg, call) {
 }
 
 # A value for each of `wanted`, from one for all or from one each, by name if they have names.
-one_for_each <- function(x, wanted, what, arg, call) {
+one_for_each <- function(x, wanted, what, arg, call, source = "`q`") {
   if (length(x) == 1 && !any(names(x) %in% wanted)) {
     return(rep(unname(x), length(wanted)))
   }
-  if (length(x) != length(wanted)) {
-    abort_dualqnet(
-      "{.arg {arg}} has {length(x)} value{?s}, and there are {length(wanted)} {what}s.",
-      "size", call
-    )
-  }
-  found <- if (is.null(names(x))) seq_along(x) else match_names(wanted, names(x))
-  if (anyNA(found)) {
-    abort_dualqnet(
-      "{.arg {arg}} has no value for {what} {quote_names(wanted[is.na(found)])}.",
-      paste0(what, "_names"), call
-    )
-  }
-  as.vector(x)[found]
+  as.vector(x)[line_up(wanted, names(x), what, arg, call, source = source, n_available = length(x))]
 }

@@ -36,7 +36,8 @@ random_q <- function(n_items, n_skills, max_skills = n_skills, singles = 1) {
 
 #' Ideal responses
 #'
-#' The answers of students who never guess and never slip.
+#' The answers of students who never guess and never slip. There may be 64 skills, and the
+#' profiles times the number of items and skills may be at most 500 million.
 #'
 #' @param profiles A 0/1 matrix with a column per skill, such as
 #'   [permissible_profiles()] gives.
@@ -50,8 +51,12 @@ random_q <- function(n_items, n_skills, max_skills = n_skills, singles = 1) {
 #' @export
 ideal_responses <- function(profiles, q, model = c("dina", "dino")) {
   model <- rlang::arg_match(model)
+  call <- rlang::current_env()
   q <- prepare_q(q)
-  held <- tcrossprod(prepare_profiles(profiles, q, rlang::current_env()), q)
-  enough <- if (model == "dina") rep(rowSums(q), each = nrow(held)) else 1
-  (held >= enough) + 0L
+  check_size(ncol(q), listing_limits$skills, "The number of skills", NULL, call)
+  profiles <- prepare_profiles(profiles, q, call)
+  check_simulation_size(nrow(profiles), q, "The number of profiles", call)
+  ideal <- run_job(rust_ideal_responses(q, model, profiles), "Answering")
+  dimnames(ideal) <- list(rownames(profiles), rownames(q))
+  ideal
 }

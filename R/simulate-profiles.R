@@ -1,5 +1,4 @@
-# The population of a generating model: `shares` or a `factor` table, as in a fit's
-# model, and `mastery` if the students' profiles are given.
+# The students of a generating model.
 
 normal_population <- function(correlation, thresholds, skills, prerequisites, call) {
   check_number(correlation, 0, 0.99, call = call)
@@ -11,12 +10,13 @@ normal_population <- function(correlation, thresholds, skills, prerequisites, ca
   rust_value(rust_threshold_population(correlation, as.double(thresholds), prerequisites, 2^12))
 }
 
-other_population <- function(profiles, n, q, prerequisites, call) {
+# Their `population`, and their `mastery` if their profiles are given.
+other_students <- function(profiles, n, q, prerequisites, call) {
   if (identical(profiles, "uniform") && nrow(prerequisites) == 0) {
-    return(normal_population(0, 0, colnames(q), prerequisites, call))
+    return(list(population = normal_population(0, 0, colnames(q), prerequisites, call)))
   }
   if (length(dim(profiles)) == 2) {
-    return(given_population(profiles, n, q, prerequisites, call))
+    return(given_students(profiles, n, q, prerequisites, call))
   }
   if (identical(profiles, "uniform")) {
     profiles <- 1
@@ -25,8 +25,8 @@ other_population <- function(profiles, n, q, prerequisites, call) {
     abort_argument(profiles, wanted, "profiles", call)
   }
   permitted <- profile_names(require_profiles(prerequisites, call))
-  shares <- one_for_each(profiles, permitted, "profile", "profiles", call)
-  list(shares = shares / sum(shares))
+  shares <- one_for_each(profiles, permitted, "profile", "profiles", call, "the permissible ones")
+  list(population = new_population("shares", shares / sum(shares)))
 }
 
 # Shares follow the skills of `q`, and permissible_profiles() follows those of the hierarchy.
@@ -50,7 +50,7 @@ is_shares <- function(x) {
   is.numeric(x) && length(x) > 1 && all(is.finite(x) & x >= 0) && sum(x) > 0
 }
 
-given_population <- function(profiles, n, q, prerequisites, call) {
+given_students <- function(profiles, n, q, prerequisites, call) {
   mastery <- prepare_profiles(profiles, q, call)
   if (nrow(mastery) != n) {
     abort_dualqnet("{.arg profiles} must have {n} row{?s}, not {nrow(mastery)}.", "size", call)
@@ -60,10 +60,11 @@ given_population <- function(profiles, n, q, prerequisites, call) {
   if (is.null(permitted)) {
     thresholds <- stats::qnorm(1 - rates_when_ready(mastery, prerequisites))
     population <- normal_population(0, thresholds, colnames(q), prerequisites, call)
-    return(c(population, list(mastery = mastery)))
+    return(list(population = population, mastery = mastery))
   }
   found <- match(profile_names(mastery), profile_names(permitted))
-  list(shares = tabulate(found, nrow(permitted)) / n, mastery = mastery)
+  shares <- tabulate(found, nrow(permitted)) / n
+  list(population = new_population("shares", shares), mastery = mastery)
 }
 
 # Each skill's mastery rate among the students who have its prerequisites.

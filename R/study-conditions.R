@@ -42,7 +42,7 @@ prepare_pool <- function(pool, call = NULL) {
   model <- pool[["model"]]
   if (!is.null(model) && !inherits(model, "dualqnet_cdm")) {
     prerequisites <- prepare_hierarchy(pool[["hierarchy"]], colnames(data$q), call)
-    model <- as_calibration(model, data, prerequisites, call)
+    model <- as_calibration(model, new_input(data, prerequisites, call = call), call)
   }
   list(
     responses = data$responses,

@@ -44,7 +44,7 @@ score_method <- function(method, draw, protocol, metrics) {
   answer <- if (is.function(method)) call_method(method, inputs) else require_model(draw$model)
   truth <- draw$mastery[draw$test, , drop = FALSE]
   diagnosis <- if (inherits(answer, "dualqnet_fit")) {
-    diagnosis_by_fit(answer, inputs$newdata)
+    diagnosis_by_fit(open_fit(answer, call = NULL), inputs$newdata)
   } else {
     diagnosis_by_classes(answer, truth)
   }
@@ -52,7 +52,7 @@ score_method <- function(method, draw, protocol, metrics) {
   scores <- c(
     aar = rates$aar,
     par = rates$par,
-    par_k_minus_1 = c(1, unname(rates$par_at_least))[[ncol(truth)]],
+    par_k_minus_1 = rates$par_k_minus_1,
     expected_aar = mean(diagnosis$expected_aar %||% NA_real_),
     expected_par = mean(diagnosis$expected_par %||% NA_real_),
     rlang::set_names(rates$by_skill, paste0("skill_", seq_len(ncol(truth))))
@@ -75,11 +75,12 @@ require_model <- function(model) {
 }
 
 diagnosis_by_fit <- function(fit, newdata) {
-  fitted <- identical(fit$data$responses, newdata)
+  fitted <- identical(rownames(fit$test$q), colnames(newdata)) &&
+    has_same_answers(fit$observations, new_observations(newdata))
   prob <- stats::predict(fit, if (!fitted) newdata)
   list(
     prob = prob,
-    class = classify(prob, fit$prerequisites),
+    class = classify(prob, fit$test$prerequisites),
     # A fit's certainty is about its own students.
     expected_aar = if (fitted) fit$certainty$skill,
     expected_par = if (fitted) fit$certainty$profile

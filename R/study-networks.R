@@ -1,4 +1,4 @@
-# The networks of a study: pre-trained on a teacher's students, then fine-tuned on any labels.
+# The networks of a study: pre-trained on simulated students, then fine-tuned on any labels.
 
 network_method <- function(architecture) {
   force(architecture)
@@ -14,9 +14,9 @@ network_method <- function(architecture) {
         mask_main = !as_published, start = start, control = control
       )
     }
-    teacher <- if (as_published) require_model(benchmark) else fit_teacher(responses, q, hierarchy)
+    calibration <- if (as_published) require_model(benchmark) else best_aic(responses, q, hierarchy)
     n_taught <- min(100 * 2^ncol(q), 12800)
-    taught <- stats::simulate(teacher, n = n_taught)[[1]]
+    taught <- stats::simulate(calibration, n = n_taught)[[1]]
     labelled <- list(responses = responses, mastery = mastery)
     if (as_published) {
       taught <- pad_students(taught, q)
@@ -28,7 +28,7 @@ network_method <- function(architecture) {
   }
 }
 
-fit_teacher <- function(responses, q, hierarchy) {
+best_aic <- function(responses, q, hierarchy) {
   fits <- lapply(c("dina", "gdina"), function(model) {
     fit_cdm(responses, q, model, hierarchy = hierarchy)
   })

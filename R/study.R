@@ -32,10 +32,10 @@
 #'   `"npc"` and `"gnpc"` are [fit_npc()], with their defaults. They use no labels.
 #' * `"dualqnet"` is [dualqnet()], with labels where the protocol gives them.
 #' * `"mlp"`, `"ann"`, `"dual"` and `"deep"` are [train_network()]'s architectures.
-#'   Each is pre-trained on students simulated from a teacher (100 per profile, at
-#'   most 12,800), then fine-tuned on the labels if there are any. The teacher is
+#'   Each is pre-trained on students simulated from a calibration (100 per profile, at
+#'   most 12,800), then fine-tuned on the labels if there are any. The calibration is
 #'   DINA or G-DINA, whichever has the lower AIC on the sample. Under `"paper"` the
-#'   authors' recipe applies: the teacher is `model`, the main branch is unmasked,
+#'   authors' recipe applies: the calibration is `model`, the main branch is unmasked,
 #'   and the training rows gain 10% ideal responses, 10% noisy copies of those, and
 #'   repeats that bring rare profiles up to 30% of the commonest.
 #' * `"ceiling"` is no method but a yardstick: `model` itself. On simulated data, no
@@ -128,7 +128,13 @@ prepare_sizes <- function(n, n_test, call) {
   if (!is.numeric(n) || length(n) == 0 || anyDuplicated(n)) {
     abort_argument(n, "one or more different sample sizes", "n", call)
   }
-  n_test <- one_for_each(unname(n_test), n, "sample size", "n_test", call)
+  if (!length(n_test) %in% c(1, length(n))) {
+    abort_dualqnet(
+      "{.arg n_test} has {length(n_test)} values, for {length(n)} sample size{?s}.",
+      "size", call
+    )
+  }
+  n_test <- rep_len(n_test, length(n))
   for (i in seq_along(n)) {
     check_whole(n[[i]], arg = "n", call = call)
     check_whole(n_test[[i]], arg = "n_test", call = call)

@@ -55,18 +55,19 @@
 #' summary(fit)
 #' @export
 summary.dualqnet_fit <- function(object, ...) {
-  check_fit(object)
-  skills <- skill_table(object)
-  items <- item_table(object)
-  srmsr <- fit_srmsr(object)
-  accuracy <- expected_accuracy(object)
+  rlang::check_dots_empty()
+  fit <- open_fit(object)
+  skills <- skill_table(fit)
+  items <- item_table(fit)
+  srmsr <- fit_srmsr(fit)
+  accuracy <- expected_accuracy(fit)
   structure(
     list(
-      label = fit_label(object),
-      counts = fit_counts(object),
-      n_prerequisites = nrow(object$prerequisites),
+      label = fit_label(fit),
+      counts = fit_counts(fit),
+      n_prerequisites = nrow(fit$test$prerequisites),
       skills = skills,
-      profiles = profile_table(object, 10),
+      profiles = profile_table(fit, 10),
       items = items,
       expected_par = accuracy[["par"]],
       expected_aar = accuracy[["aar"]],
@@ -74,11 +75,11 @@ summary.dualqnet_fit <- function(object, ...) {
       notes = as.character(c(
         item_sentences(items),
         poor_skill_sentence(skills),
-        q_sentences(object$data$q),
-        label_sentence(object),
-        convergence_sentence(object),
-        network_gap_sentence(object),
-        gap_sentences(object, srmsr)
+        q_sentences(fit$test$q),
+        label_sentence(fit),
+        convergence_sentence(fit),
+        network_gap_sentence(fit),
+        na_sentences(fit, srmsr)
       ))
     ),
     class = "dualqnet_summary"
@@ -120,19 +121,20 @@ q_sentences <- function(q) {
   )
 }
 
-gap_sentences <- function(fit, srmsr) {
-  gap <- certainty_gap(fit)
+na_sentences <- function(fit, srmsr) {
+  reason <- why_no_certainty(fit)
   if (is.null(calibration_of(fit))) {
-    return(paste0("Expected accuracy, intervals, guess, slip and SRMSR are NA: ", gap, "."))
+    return(paste0("Expected accuracy, intervals, guess, slip and SRMSR are NA: ", reason, "."))
   }
   c(
-    if (!is.null(gap)) accuracy_sentence(NULL, gap),
-    if (!is.null(srmsr$gap)) paste0("SRMSR is NA: ", srmsr$gap, ".")
+    if (!is.null(reason)) accuracy_sentence(NULL, reason),
+    if (!is.null(srmsr$reason)) paste0("SRMSR is NA: ", srmsr$reason, ".")
   )
 }
 
 #' @export
 print.dualqnet_summary <- function(x, ...) {
+  check_print_dots(...)
   section <- function(title, lines) if (length(lines) > 0) c("", title, lines)
   writeLines(c(
     heading_lines(x$label, x$counts, x$n_prerequisites),

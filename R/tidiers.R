@@ -18,9 +18,14 @@ generics::augment
 #'
 #' @param x A fit from this package.
 #' @param type Which table `tidy()` returns.
+#' @param data For `augment()`, a data frame or matrix about the fitted students, such as the one
+#'   that they came from. Its rows are matched by id if it has ids, and otherwise by position. The
+#'   result then has its rows and columns, in place of the carried columns.
 #' @inheritParams predict.dualqnet_fit
 #' @return A data frame. From `tidy()`, by `type`:
-#'   * `"parameters"`: what `coef()` gives, with a row per weight or item parameter.
+#'   * `"parameters"`: what `coef()` gives, with a row per item parameter or, for
+#'     [train_network()], per weight.
+#'   * `"weights"`: the weights of a fit that has a network, as in [coef.dualqnet_network()].
 #'   * `"skills"`: `skill`, `n_items`, the mastery `rate` with its 95% interval `lower` and
 #'     `upper`, and the expected `accuracy`.
 #'   * `"items"`: `item`, `n_answered`, `p_right`, `guess`, `slip`, `discrimination`, `rest_cor`,
@@ -44,35 +49,45 @@ generics::augment
 #' glance(fit)
 #' head(augment(fit))
 #' @export
-tidy.dualqnet_fit <- function(x, type = c("parameters", "skills", "items", "profiles"), ...) {
+tidy.dualqnet_fit <- function(x, type = c("parameters", "skills", "items", "profiles", "weights"),
+                              ...) {
+  rlang::check_dots_empty()
   type <- rlang::arg_match(type)
-  check_fit(x)
+  fit <- open_fit(x)
+  if (type == "weights" && is.null(fit[["network"]])) {
+    abort_dualqnet("This fit has no network, and so no weights.", "no_network")
+  }
   switch(type,
-    parameters = stats::coef(x),
-    skills = skill_table(x),
-    items = item_table(x),
-    profiles = profile_table(x)
+    parameters = stats::coef(fit),
+    skills = skill_table(fit),
+    items = item_table(fit),
+    profiles = profile_table(fit),
+    weights = network_weights(fit)
   )
 }
 
 #' @rdname tidy.dualqnet_fit
 #' @export
 glance.dualqnet_fit <- function(x, ...) {
-  check_fit(x)
-  calibration <- calibration_of(x)
-  counts <- fit_counts(x)
-  accuracy <- expected_accuracy(x)
-  srmsr <- fit_srmsr(x)
-  likelihood <- likelihood_columns(x)
-  notes <- c(gap_sentences(x, srmsr), likelihood_gap(x, likelihood))
+  rlang::check_dots_empty()
+  fit <- open_fit(x)
+  converged <- calibration_of(fit)$converged
+  accuracy <- expected_accuracy(fit)
+  srmsr <- fit_srmsr(fit)
+  likelihood <- likelihood_columns(fit)
+  notes <- c(
+    na_sentences(fit, srmsr),
+    likelihood_sentence(fit, likelihood),
+    if (anyNA(converged)) "converged is NA: the package that fitted the model does not say."
+  )
   data.frame(
-    method = x$method,
-    counts,
+    method = fit$method,
+    fit_counts(fit),
     expected_par = accuracy[["par"]],
     expected_aar = accuracy[["aar"]],
     srmsr = srmsr$value,
     likelihood,
-    converged = calibration$converged %||% x[["converged"]] %||% NA,
+    converged = converged %||% fit[["converged"]] %||% NA,
     note = if (length(notes) > 0) paste(notes, collapse = " ") else NA_character_
   )
 }
@@ -81,69 +96,20 @@ likelihood_columns <- function(fit) {
   calibration <- calibration_of(fit)
   log_lik <- calibration$log_lik %||% NA_real_
   df <- as.double(calibration$df %||% NA_real_)
-  n <- if (is.na(log_lik + df)) NA_real_ else stats::nobs(calibration)
+  n <- if (is.na(log_lik + df)) NA_real_ else sum(has_answers(fit$observations))
   list(logLik = log_lik, df = df, AIC = 2 * df - 2 * log_lik, BIC = log(n) * df - 2 * log_lik)
 }
 
-likelihood_gap <- function(fit, likelihood) {
+likelihood_sentence <- function(fit, likelihood) {
   if (is.null(calibration_of(fit))) {
     "So are the likelihood and its criteria."
   } else if (nrow(fit$prob) == 0) {
     "So is the likelihood."
-  } else if (is.na(likelihood$logLik) && !is.null(calibration_of(fit)$model$shares)) {
+  } else if (is.na(likelihood$logLik) && lists_profiles(calibration_of(fit)$model)) {
     "The likelihood and its criteria are NA: the model was fitted to labels as well as answers."
   } else if (is.na(likelihood$logLik)) {
     "The likelihood and its criteria are NA: there are too many profiles to sum over."
   } else if (is.na(likelihood$df)) {
     "df, AIC and BIC are NA: a Bayesian model has no fixed number of free parameters."
-  }
-}
-
-#' @rdname tidy.dualqnet_fit
-#' @export
-augment.dualqnet_fit <- function(x, newdata = NULL, ...) {
-  rlang::check_dots_empty()
-  check_fit(x)
-  students <- students_of(x, newdata, rlang::current_env())
-  classes <- classify(students$prob, x$prerequisites)
-  confidence <- class_confidence(x, if (!is.null(newdata)) students$responses, classes)
-  answers <- count_answers(students$responses)
-  id <- list(as.character(rownames(students$prob)))
-  names(id) <- x$data$blueprint$id %||% ".student"
-  columns <- c(
-    id,
-    students$extra,
-    columns_by_skill(students$prob, ".prob_"),
-    columns_by_skill(classes, ".class_"),
-    list(
-      .confidence = rep_len(confidence$value, nrow(classes)),
-      .n_answered = answers,
-      .no_answers = answers == 0,
-      .note = rep(confidence$note, nrow(classes))
-    )
-  )
-  # Data that was augmented before carries the old results, which the new ones replace.
-  list2DF(columns[!duplicated(names(columns), fromLast = TRUE)])
-}
-
-columns_by_skill <- function(x, prefix) {
-  names <- paste0(prefix, colnames(x))
-  dimnames(x) <- NULL
-  stats::setNames(lapply(seq_len(ncol(x)), function(skill) x[, skill]), names)
-}
-
-# `responses` is NULL for the fitted students.
-class_confidence <- function(fit, responses, classes) {
-  unknown <- function(gap) list(value = NA_real_, note = paste0("Confidence is NA: ", gap, "."))
-  known <- function(value) list(value = unname(value), note = NA_character_)
-  calibration <- calibration_of(fit)
-  if (!is.null(responses) && isTRUE(calibration$method %in% c("bayes", "true"))) {
-    known(run_job(rust_class_confidence(calibration, responses, NULL, classes), "Scoring"))
-  } else if (is.null(fit[["certainty"]])) {
-    unknown(certainty_gap(fit))
-  } else if (is.null(responses)) {
-    known(fit$certainty$profile)
-  } else {
-    unknown("new students need a Bayesian calibration")
   }
 }

@@ -14,8 +14,7 @@ peers <- c("gdina", "dina", "npc", "gnpc")
 classical <- function(model) {
   function(responses, q) {
     fit <- fit_cdm(responses, q, model, control = cdm_control(starts = 1))
-    started <- dualqnet:::rust_score_model(fit, fit$data$responses, NULL)
-    scores <- dualqnet:::run_job(started, "Scoring")
+    scores <- dualqnet:::score_model(fit$model, fit$observations, call = NULL)
     structure(predict(fit, type = "class"), expected_par = mean(scores$confidence))
   }
 }
@@ -129,7 +128,7 @@ held_out_lead <- function(test) {
   bayes <- fit_cdm(test$responses[sample, ], test$q)
   theirs <- lapply(c(over_gdina = "GDINA", over_dina = "DINA"), function(model) {
     fit <- GDINA::GDINA(test$responses[sample, ], test$q, model, verbose = 0)
-    dualqnet:::as_calibration(fit, bayes$data, bayes$prerequisites)
+    dualqnet:::as_calibration(fit, bayes[c("test", "blueprint", "observations")])
   })
   rest <- test$responses[-sample, ]
   held_out <- function(fit) as.numeric(logLik(fit, newdata = rest)) / nrow(rest)

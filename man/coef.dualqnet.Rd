@@ -6,15 +6,16 @@
 \usage{
 \method{coef}{dualqnet}(
   object,
-  type = c("weights", "success", "guess_slip", "effects", "shares"),
+  type = c("success", "guess_slip", "effects", "shares", "weights"),
   ...
 )
 }
 \arguments{
 \item{object}{A fit from \code{\link[=dualqnet]{dualqnet()}}.}
 
-\item{type}{\code{"weights"} for the network's, labelled by item, skill and interaction as in
-\code{\link[=coef.dualqnet_network]{coef.dualqnet_network()}}. The others are the calibration's, as in \code{\link[=coef.dualqnet_cdm]{coef.dualqnet_cdm()}}.}
+\item{type}{The calibration's parameters, in one of the forms of \code{\link[=coef.dualqnet_cdm]{coef.dualqnet_cdm()}}, or
+\code{"weights"} for the network's, labelled by item, skill and interaction as in
+\code{\link[=coef.dualqnet_network]{coef.dualqnet_network()}}.}
 
 \item{...}{Not used.}
 }
@@ -22,11 +23,12 @@
 A data frame.
 }
 \description{
-Such a fit has two sets: the weights of the network that scores students, and the parameters
-of the diagnostic model that taught it.
+Such a fit has two sets: the item parameters of its calibration, and the weights of the network
+that the calibration taught.
 }
 \examples{
 fit <- dualqnet(example_responses, example_q)
 head(coef(fit))
 head(coef(fit, "guess_slip"))
+head(coef(fit, "weights"))
 }

@@ -44,7 +44,8 @@ probability of success is an intercept, plus a main effect for each skill held, 
 interaction for each set of skills held together. The additive model has no interactions.
 
 Patterns that a hierarchy rules out are left out, and so are their effects. If \code{b} needs \code{a},
-the effect \code{a:b} is all that \code{b} adds to \code{a}.
+the effect \code{a:b} is all that \code{b} adds to \code{a}. So are the patterns that a \code{calibration} from
+elsewhere did not estimate; a guess or slip that it lacks is \code{NA}.
 }
 \examples{
 fit <- fit_cdm(example_responses, example_q, model = "gdina")

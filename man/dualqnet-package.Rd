@@ -13,6 +13,13 @@ Finds which skills each student has mastered from right and wrong answers and a 
 default. Results do not depend on it.
 }
 
+\section{Large problems}{
+
+Each function states its limits, and checks them before it starts: an error then has the class
+\code{dualqnet_error_limit}. If the system refuses the memory for a large table, the error also has
+the class \code{dualqnet_error_memory}. A long computation can be interrupted.
+}
+
 \author{
 \strong{Maintainer}: The dualqnet authors \email{maintainer@example.org} [copyright holder]
 

@@ -48,9 +48,10 @@ also apply to new data.}
 \value{
 A fit of class \code{dualqnet}. Use \link[=predict.dualqnet_fit]{predict()} for students' skills,
 \code{summary()}, \code{plot()}, \code{coef()}, \code{tidy()}, \code{glance()} and \code{augment()} to read it, and
-\code{\link[=skill_report]{skill_report()}} to hand it on. \code{fit$calibration} is the model, as a \code{\link[=fit_cdm]{fit_cdm()}} fit. A fit is
-plain data, which survives \code{\link[=saveRDS]{saveRDS()}}. It depends only on the input and the settings: not on
-R's random numbers, nor on the order of the students, the items or the skills.
+\code{\link[=skill_report]{skill_report()}} to hand it on. \code{fit$calibration} is the model, as a \code{\link[=fit_cdm]{fit_cdm()}} fit, and
+\link[=logLik.dualqnet_cdm]{logLik()} and \link[=simulate.dualqnet_cdm]{simulate()} use it. A fit is plain
+data, which survives \code{\link[=saveRDS]{saveRDS()}}. It depends only on the input and the settings: not on R's
+random numbers, nor on the order of the students, the items or the skills.
 }
 \description{
 Tells which skills each student has mastered, from right and wrong answers and a Q-matrix (the
@@ -61,8 +62,8 @@ trust the result.
 
 \enumerate{
 \item \strong{Calibrate} a Bayesian diagnostic model on the responses: see \link{bayes_calibration}.
-\item \strong{Simulate} students from it. They skip items as the real ones do, and about a third get
-other gaps, since a later student may skip what nobody has skipped yet.
+\item \strong{Simulate} students from it. They skip items as the real ones do, and about a third skip
+others, since a later student may skip what nobody has skipped yet.
 \item \strong{Pre-train} Dual Q-Net (Tao et al., 2024) to give the model's posterior probabilities.
 \item \strong{Fine-tune} on the real students, mixed with the simulated ones.
 \item \strong{Score} with the network, whose cost does not grow with the number of profiles.
@@ -87,9 +88,10 @@ labels count as right, so for the other students see \code{.confidence} in \code
 
 \section{Limits}{
 
-64 skills, 12 skills in one item, 2,000 items and 10,000 interactions. Time and memory grow
-linearly with the number of students. \code{options(dualqnet.threads = )} sets the number of threads,
-by default 2, and changes no result.
+64 skills, 12 skills in one item, 2,000 items and 10,000 interactions. Students times skills may
+be at most 100 million, and \code{\link[=dualqnet_control]{dualqnet_control()}} limits the size of the network. Time and memory
+grow linearly with the number of students. \code{options(dualqnet.threads = )} sets the number of
+threads, by default 2, and changes no result.
 }
 
 \examples{

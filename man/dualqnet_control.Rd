@@ -30,7 +30,7 @@ at least 4 and at most 16.}
 
 \item{max_gap}{If the network's probabilities are further than this from the calibration's on
 average, it is trained again with twice the copies and simulated students (unless those would
-be over 65,000), and the closer network is kept.}
+be over 65,000, or the network over its limits), and the closer network is kept.}
 
 \item{calibration}{Settings for the Bayesian calibration, from \code{\link[=cdm_control]{cdm_control()}}.}
 }
@@ -45,6 +45,10 @@ size.
 Training minimises cross-entropy with Adam, on centred responses in batches of 128. The rate
 falls from 0.025 to 0.0075 in pre-training, and on to zero in fine-tuning, which adds a third as
 many epochs.
+
+The hidden units number \code{copies} times the skills, interactions and \code{overall} together. There may
+be at most 65,536, and units times items may be at most 20 million. \code{n_simulated} times the
+number of items and skills may be at most 500 million.
 }
 \examples{
 paper_size <- dualqnet_control(copies = 1, overall = 0, max_gap = 1)

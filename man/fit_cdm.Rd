@@ -82,7 +82,8 @@ that way there is a warning of class \code{dualqnet_warning_reversed_skill}.
 
 These four models list every permissible profile, and take up to 32,768 of them (15 skills
 without a hierarchy), 12 skills an item and 2,000 items. Items times profiles may be at most
-8,388,608, which is 256 items at 15 skills.
+8,388,608, which is 256 items at 15 skills. For every model, students times skills may be at
+most 100 million.
 }
 
 \examples{

@@ -19,7 +19,8 @@ any one of them.}
 A 0/1 matrix with a row per profile and a column per item.
 }
 \description{
-The answers of students who never guess and never slip.
+The answers of students who never guess and never slip. There may be 64 skills, and the
+profiles times the number of items and skills may be at most 500 million.
 }
 \examples{
 ideal_responses(permissible_profiles(NULL, colnames(tao_q1)), tao_q1)

@@ -2,19 +2,26 @@
 % Please edit documentation in R/cdm-methods.R
 \name{logLik.dualqnet_cdm}
 \alias{logLik.dualqnet_cdm}
-\alias{nobs.dualqnet_cdm}
+\alias{logLik.dualqnet}
+\alias{nobs.dualqnet_fit}
 \title{The likelihood of a diagnostic model}
 \usage{
 \method{logLik}{dualqnet_cdm}(object, newdata = NULL, ...)
 
-\method{nobs}{dualqnet_cdm}(object, ...)
+\method{logLik}{dualqnet}(object, newdata = NULL, ...)
+
+\method{nobs}{dualqnet_fit}(object, use.fallback = FALSE, ...)
 }
 \arguments{
-\item{object}{A fit from \code{\link[=fit_cdm]{fit_cdm()}}, or the model of a simulation.}
+\item{object}{A fit from \code{\link[=fit_cdm]{fit_cdm()}} or \code{\link[=dualqnet]{dualqnet()}}, or the model of a simulation. \code{nobs()}
+takes any fit from this package.}
 
 \item{newdata}{Responses of other students, or \code{NULL} for those that the model was fitted to.}
 
 \item{...}{Not used.}
+
+\item{use.fallback}{Has no effect, since a fit always knows its students. \code{\link[stats:step]{stats::step()}} and its
+like pass it.}
 }
 \value{
 \code{logLik()} gives a number of class \code{logLik}, with the attributes \code{df} and \code{nobs}.
@@ -22,7 +29,8 @@
 }
 \description{
 \code{logLik()} gives the log of the probability of the students' answers, summed over profiles, so
-that \code{AIC()} and \code{BIC()} work. Missing answers are left out.
+that \code{AIC()} and \code{BIC()} work. Missing answers are left out. A \code{\link[=dualqnet]{dualqnet()}} fit gives the
+likelihood of its calibration.
 }
 \details{
 For maximum likelihood, the degrees of freedom are the item parameters plus the permissible

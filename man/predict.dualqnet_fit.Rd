@@ -31,6 +31,8 @@ hierarchy, the class is the permissible profile with the most skills right in
 expectation, which is the same rule wherever that rule breaks no
 prerequisite. (With more than nine connected "or" rules, it is the best permissible profile
 that a bounded search finds.) A student's result does not depend on who is scored with them.
+
+One call takes at most 100 million students times skills. Score more in batches.
 }
 \examples{
 fit <- dualqnet(example_responses[1:50, ], example_q)

@@ -87,10 +87,10 @@ trained on, so it says nothing about their accuracy on other students.
 \code{"npc"} and \code{"gnpc"} are \code{\link[=fit_npc]{fit_npc()}}, with their defaults. They use no labels.
 \item \code{"dualqnet"} is \code{\link[=dualqnet]{dualqnet()}}, with labels where the protocol gives them.
 \item \code{"mlp"}, \code{"ann"}, \code{"dual"} and \code{"deep"} are \code{\link[=train_network]{train_network()}}'s architectures.
-Each is pre-trained on students simulated from a teacher (100 per profile, at
-most 12,800), then fine-tuned on the labels if there are any. The teacher is
+Each is pre-trained on students simulated from a calibration (100 per profile, at
+most 12,800), then fine-tuned on the labels if there are any. The calibration is
 DINA or G-DINA, whichever has the lower AIC on the sample. Under \code{"paper"} the
-authors' recipe applies: the teacher is \code{model}, the main branch is unmasked,
+authors' recipe applies: the calibration is \code{model}, the main branch is unmasked,
 and the training rows gain 10\% ideal responses, 10\% noisy copies of those, and
 repeats that bring rare profiles up to 30\% of the commonest.
 \item \code{"ceiling"} is no method but a yardstick: \code{model} itself. On simulated data, no

@@ -2,12 +2,15 @@
 % Please edit documentation in R/cdm-methods.R
 \name{simulate.dualqnet_cdm}
 \alias{simulate.dualqnet_cdm}
+\alias{simulate.dualqnet}
 \title{Simulate students from a diagnostic model}
 \usage{
 \method{simulate}{dualqnet_cdm}(object, nsim = 1, seed = NULL, ..., n = NULL)
+
+\method{simulate}{dualqnet}(object, nsim = 1, seed = NULL, ..., n = NULL)
 }
 \arguments{
-\item{object}{A fit from \code{\link[=fit_cdm]{fit_cdm()}}, or the model of a simulation.}
+\item{object}{A fit from \code{\link[=fit_cdm]{fit_cdm()}} or \code{\link[=dualqnet]{dualqnet()}}, or the model of a simulation.}
 
 \item{nsim}{The number of data sets.}
 
@@ -25,7 +28,10 @@ matrices: \code{responses}, students by items, and \code{mastery}, students by s
 \description{
 Draws new students' profiles from the model's population, and then their answers to every item.
 From a Bayesian fit, each data set takes its parameters from one posterior draw, so the data
-sets follow the posterior predictive distribution.
+sets follow the posterior predictive distribution. A \code{\link[=dualqnet]{dualqnet()}} fit draws from its calibration.
+}
+\details{
+\code{nsim} times \code{n} times the number of items and skills may be at most 500 million.
 }
 \examples{
 fit <- fit_cdm(example_responses, example_q, model = "dina")

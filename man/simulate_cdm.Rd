@@ -18,7 +18,8 @@ simulate_cdm(
 )
 }
 \arguments{
-\item{n}{The number of students.}
+\item{n}{The number of students. Times the number of items and skills, it may be
+at most 500 million.}
 
 \item{q}{The Q-matrix: a row per item and a column per skill, with 1 where the
 item needs the skill. It can have 64 skills, and 12 in one item.}

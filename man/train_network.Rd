@@ -86,6 +86,7 @@ that hold it.
 }
 
 The limits are 64 skills, 2,000 items, 10,000 interactions and, for \code{"deep"}, 4,096 profiles.
+Students times skills may be at most 100 million.
 }
 
 \section{Missing answers}{

@@ -25,7 +25,7 @@ watch <- function(name) {
 # 11 skills are too many to list, so both samplers run.
 use_everything <- function() {
   set.seed(1)
-  q <- random_q(9, 3)
+  q <- rbind(random_q(8, 3), both = c(1, 1, 0))
   hierarchy <- skill_hierarchy(2 ~ 1, skills = colnames(q))
   class <- simulate_cdm(21, q, hierarchy = hierarchy, missing_rate = 0.1)
   wide <- simulate_cdm(5, random_q(22, 11))
@@ -38,17 +38,24 @@ use_everything <- function() {
   brief <- train_control(epochs = 2)
   fits <- list(
     dualqnet(responses, q, mastery = labels, hierarchy = hierarchy, control = control),
-    dualqnet(wide$responses, wide$q, control = control),
+    dualqnet(wide$responses, wide$q, calibration = wide$model, control = control),
     fit_cdm(responses, q, "acdm", control = cdm_control(starts = 2, max_iterations = 10)),
     fit_npc(responses, q, "gnpc"),
     train_network(responses, class$mastery, q, validation = class, control = brief),
     train_network(responses, class$mastery, q, architecture = "deep", control = brief)
   )
+  # Without the hierarchy, some of this model's cells have no estimate.
+  freed <- dualqnet(responses, q, calibration = class$model, control = control)
+  report <- tempfile(fileext = ".html")
   list(
     fits,
     lapply(fits[-2], predict, responses[1, , drop = FALSE], type = "class"),
     summary(fits[[1]]),
     coef(fits[[3]]),
+    coef(freed),
+    augment(fits[[1]], responses),
+    readLines(skill_report(fits[[3]], report, students = 1)),
+    ideal_responses(class$mastery, q),
     simulate(fits[[3]], n = 3),
     autoplot(fits[[1]], "items")$data,
     interaction_q(q, list(colnames(q)[1:2])),
@@ -59,7 +66,9 @@ use_everything <- function() {
 # Repeats each binding's last call with one argument spoilt, and counts the refusals.
 # Whether or not a call is refused, it must return to R.
 spoil_arguments <- function() {
-  spoilers <- list(function(x) "%s", function(x) if (is.matrix(x)) x[-1, -1, drop = FALSE])
+  shrink <- function(x) if (is.matrix(x)) x[-1, -1, drop = FALSE] else x[-1]
+  shrink_parts <- function(x) rapply(list(x), shrink, how = "replace")[[1]]
+  spoilers <- list(function(x) "%s", shrink, shrink_parts)
   calls <- as.list(called)
   refusals <- 0
   for (name in setdiff(names(calls), c("rust_poll_job", "rust_stop_job"))) {

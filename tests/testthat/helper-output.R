@@ -24,17 +24,22 @@ class_fit <- local({
 
 fit_kinds <- c("dualqnet", "bayes", "dina", "npc", "network")
 
+input_of <- function(responses, q, hierarchy = NULL) {
+  data <- prepare_data(responses, q)
+  new_input(data, prepare_hierarchy(hierarchy, colnames(data$q)))
+}
+
 # A fit whose numbers are set by hand, so that its text does not hang on an estimator.
 staged_fit <- function(q = small_q(), responses = small_responses()) {
-  data <- prepare_data(responses, q)
+  input <- input_of(responses, q)
   success <- unlist(lapply(rowSums(q), function(k) c(rep(0.2, 2^k - 1), 0.9)))
   prob <- rbind(
     c(0.95, 0.85, 0.5), c(0.6, 0.1, 0.05), c(0.999, 0.999, 0.9),
     c(0.6, 0.6, 0.4), c(0.001, 0.9, 0.7), c(0.9, 0.9, 0.2)
   )
   new_fit(
-    "dualqnet_cdm", "bayes", data, prepare_hierarchy(NULL, colnames(q)), prob,
-    model = list(success = cbind(unname(success)), shares = matrix(1 / 8, 8)),
+    "dualqnet_cdm", "bayes", input, prob,
+    model = new_model(input$test, cbind(unname(success)), new_population("shares", rep(1 / 8, 8))),
     log_lik = -15, df = NA_real_, converged = TRUE, iterations = 1L,
     certainty = list(
       profile = 3:8 / 10, skill = c(0.9, 0.86, 0.7), rate_interval = cbind(2:4, 8:10) / 10

@@ -1,6 +1,5 @@
 calibrate <- function(calibration, responses, q, hierarchy = NULL) {
-  data <- prepare_data(responses, q)
-  as_calibration(calibration, data, prepare_hierarchy(hierarchy, colnames(data$q)))
+  as_calibration(calibration, input_of(responses, q, hierarchy))
 }
 
 q <- as.matrix(example_q)
@@ -26,19 +25,20 @@ test_that("a model that lists no profiles follows its skills too", {
   many <- `dimnames<-`(diag(20), list(LETTERS[1:20], letters[1:20]))
   rule <- skill_hierarchy(b ~ a)
   model <- withr::with_seed(1, simulate_cdm(5, many, hierarchy = rule))$model
-  line_up <- function(hierarchy) {
+  reverse <- function(hierarchy) {
     prerequisites <- prepare_hierarchy(hierarchy, letters[20:1])
-    line_up_model(own_calibration(model), many[, 20:1], prerequisites, NULL)
+    line_up_model(model$model, new_test(model$test$q[, 20:1], prerequisites), NULL)
   }
-  by_skill <- function(model) matrix(model$factor, ncol = 20)
-  expect_identical(by_skill(line_up(rule)), by_skill(model$model)[, 20:1])
-  expect_error(line_up(NULL), "hierarchy", class = "dualqnet_error_calibration")
+  by_skill <- function(model) matrix(model$population$values, ncol = 20)
+  expect_identical(by_skill(reverse(rule)), by_skill(model$model)[, 20:1])
+  expect_error(reverse(NULL), "hierarchy", class = "dualqnet_error_calibration")
 })
 
 test_that("a calibration may be stricter than the hierarchy, but not looser", {
   rule <- skill_hierarchy(add ~ simplify)
   strict <- fit_cdm(example_responses, q, "dina", rule)
   expect_equal(predict(calibrate(strict, example_responses, q)), predict(strict))
+  expect_identical(coef(calibrate(strict, example_responses, q)), coef(strict))
   expect_error(
     calibrate(fit, example_responses, q, rule), "hierarchy",
     class = "dualqnet_error_calibration"
@@ -49,7 +49,7 @@ test_that("a model of another test is refused, with the difference", {
   expect_refused <- function(responses, q, text) {
     expect_error(calibrate(fit, responses, q), text, class = "dualqnet_error_calibration")
   }
-  expect_refused(example_responses[, -1], q[-1, ], "20 items")
+  expect_refused(example_responses[, -1], q[-1, ], "item01")
   expect_refused(example_responses, `colnames<-`(q, c("{other}", colnames(q)[-1])), "other")
   q[2, ] <- 1
   expect_refused(example_responses, q, rownames(q)[2])

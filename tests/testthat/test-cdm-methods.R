@@ -2,7 +2,7 @@ fit <- fit_cdm(example_responses[1:40, ], example_q, "dina")
 
 plain_log_lik <- function(fit, responses) {
   items <- coef(fit, "guess_slip")
-  q <- fit$data$q
+  q <- fit$test$q
   ideal <- ideal_responses(permissible_profiles(NULL, colnames(q)), q)
   success <- t(ifelse(t(ideal) == 1, 1 - items$slip, items$guess))
   chance <- function(answers) {

@@ -1,6 +1,9 @@
 test_that("a dualqnet() fit gives its labelled weights, or its calibration's parameters", {
   fit <- class_fit()
-  weights <- coef(fit)
+  weights <- coef(fit, "weights")
+  expect_identical(tidy(fit, "weights"), weights)
+  expect_identical(tidy(fit), coef(fit$calibration))
+  expect_error(tidy(fit$calibration, "weights"), class = "dualqnet_error_no_network")
   units <- function(part) unique(sub("\\[[0-9]+\\]$", "", weights$unit[weights$part == part]))
   expect_identical(units("main"), colnames(example_q))
   expect_identical(units("interaction"), rownames(fit$interactions))

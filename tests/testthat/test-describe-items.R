@@ -25,9 +25,9 @@ test_that("a reversed key and a coin toss are found, also in booklets", {
 
 test_that("SRMSR matches its definition with missing answers", {
   fit <- class_fit("dina")
-  profiles <- list_profiles(fit$prerequisites)
-  success <- sapply(1:20, function(j) fit$model$success[profile_cells(example_q, j, profiles)])
-  shares <- c(fit$model$shares)
+  profiles <- list_profiles(fit$test$prerequisites)
+  success <- t(matrix(fit$model$success[c(find_cells(fit$test, profiles))], 20))
+  shares <- c(fit$model$population$values)
   p <- colSums(success * shares)
   implied <- (crossprod(success * shares, success) - outer(p, p)) / sqrt(outer(p - p^2, p - p^2))
   observed <- suppressWarnings(cor(class_responses(), use = "pairwise.complete.obs"))

@@ -69,7 +69,7 @@ test_that("a forked process gets the same fit, and does not hang", {
 test_that("masked weights are exactly zero, and every unit is labelled", {
   hidden <- fit$network$layers[[1]]
   main <- seq_len(4 * ncol(example_q))
-  expect_equal(hidden$mask[, main], unname(fit$data$q[, rep(1:4, each = 4)]))
+  expect_equal(hidden$mask[, main], unname(fit$test$q[, rep(1:4, each = 4)]))
   expect_true(all(hidden$weights[hidden$mask == 0] == 0))
   expect_true(all(fit$network$missing_weights[hidden$mask == 0] == 0))
   expect_setequal(network_weights(fit)$part, c("main", "interaction", "overall", "output"))
@@ -142,7 +142,7 @@ test_that("a maximum-likelihood teacher is followed, but judged by the Bayesian 
   expect_equal(glance(taught)$expected_aar, mean(ifelse(classes == 1, posterior, 1 - posterior)))
   expect_equal(
     taught$certainty$profile,
-    run_job(rust_class_confidence(fit$calibration, fit$data$responses, NULL, classes), "Scoring")
+    confidence_in(fit$calibration$model, fit$calibration$observations, classes, NULL)
   )
 })
 
@@ -151,7 +151,7 @@ test_that("many skills are diagnosed without listing their profiles", {
   withr::local_seed(3)
   sim <- simulate_cdm(200, random_q(56, 14, max_skills = 2, singles = 2))
   many <- dualqnet(sim$responses, sim$q, control = dualqnet_control(n_simulated = 1e4, max_gap = 1))
-  expect_null(many$calibration$model$shares)
+  expect_false(lists_profiles(many$calibration$model))
   best <- agreement(predict(sim$model, sim$responses, type = "class"), sim$mastery)$aar
   expect_gt(agreement(many, sim$mastery)$aar, best - 0.02)
   expect_lt(abs(glance(many)$expected_aar - agreement(many, sim$mastery)$aar), 0.02)

@@ -1,6 +1,6 @@
 test_that("Rust's failures and panics become R errors, whatever their text", {
   expect_error(rust_value(list(error = "100%s {x}")), "100%s {x}", fixed = TRUE)
-  expect_error(rust_value(rust_classify("no", NULL)), class = "dualqnet_error_core")
+  expect_error(rust_value(rust_list_profiles("no", NULL)), class = "dualqnet_error_core")
   expect_error(
     rust_value(rust_agreement(matrix(1L, 2, 1), matrix(1L, 3, 1))),
     class = "dualqnet_error_core"

@@ -29,11 +29,15 @@ test_that("a start of another design is refused by argument", {
   expect_error(quick_network(start = class$model), class = "dualqnet_error_argument")
 })
 
-test_that("items may be renamed for fine-tuning, but not swapped", {
-  q <- `rownames<-`(diag(2)[c(1, 1, 2), ], c("x", "y", "z"))
+test_that("items may be renamed in a proven order for fine-tuning, but not swapped", {
+  q <- `rownames<-`(diag(2)[c(1, 1, 2), ], c("m1", "m2", "m3"))
   start <- quick_network(labelled_class(q = q))
-  renamed <- quick_network(labelled_class(q = `rownames<-`(q, c("u", "v", "w"))), start = start)
-  expect_true("u" %in% coef(renamed)$input)
+  renaming <- function(names) {
+    quick_network(labelled_class(q = `rownames<-`(q, names)), start = start)
+  }
+  expect_message(renamed <- renaming(c("u1", "u2", "u3")), "by position")
+  expect_true("u1" %in% coef(renamed)$input)
+  expect_error(renaming(c("add", "carry", "borrow")), class = "dualqnet_error_start")
   swapped <- labelled_class(q = q[c(2, 1, 3), ])
   expect_error(quick_network(swapped, start = start), class = "dualqnet_error_start")
 })

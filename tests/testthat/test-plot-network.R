@@ -1,6 +1,6 @@
 test_that("the network plot has a line per weight, from its input to its unit", {
   fit <- class_fit("network")
-  weights <- coef(fit)
+  weights <- tidy(fit, "weights")
   units <- network_units(weights, fit)
   weights <- weights[weights$input != "(bias)", ]
   edges <- network_edges(weights, units)

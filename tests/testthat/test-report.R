@@ -17,8 +17,10 @@ test_that("a report is one file, in which names stay text", {
 test_that("one student's report does not depend on anybody else", {
   fit <- other <- staged_fit()
   other$prob[-2, ] <- 0.5
-  other$data$responses[-2, ] <- 0L
-  rownames(other$prob)[-2] <- rownames(other$data$responses)[-2] <- letters[1:5]
+  responses <- response_matrix(fit$observations)
+  responses[-2, ] <- 0L
+  rownames(other$prob)[-2] <- letters[1:5]
+  other$observations <- new_observations(`rownames<-`(responses, rownames(other$prob)))
   expect_identical(report_html(fit, students = "Jose"), report_html(other, students = "Jose"))
 })
 
@@ -78,7 +80,7 @@ test_that("in a browser the report fits a phone and prints a student to a page",
 test_that("a known label stands for a skill on which nothing was answered", {
   responses <- example_responses
   responses[2:3, example_q[, "add"] == 1] <- NA
-  fit <- dualqnet(responses, example_q, mastery = example_mastery[2, , drop = FALSE])
+  fit <- open_fit(dualqnet(responses, example_q, mastery = example_mastery[2, , drop = FALSE]))
   status <- report_data(fit, students_of(fit, NULL), 2:3, 0.8)$status
   expect_identical(status[, colnames(example_q) == "add"], c("yes", "unsure"))
 })

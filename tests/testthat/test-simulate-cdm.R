@@ -29,7 +29,7 @@ test_that("the generating model gives Bayes' posterior", {
   profiles <- permissible_profiles(NULL, colnames(tao_q1))
   success <- t(0.2 + 0.7 * ideal_responses(profiles, tao_q1))
   likelihood <- exp(sim$responses %*% log(success) + (1 - sim$responses) %*% log(1 - success))
-  posterior <- prop.table(sweep(likelihood, 2, sim$model$model$shares, "*"), 1)
+  posterior <- prop.table(sweep(likelihood, 2, sim$model$model$population$values, "*"), 1)
   expect_equal(
     predict(sim$model, sim$responses), posterior %*% profiles,
     ignore_attr = TRUE, tolerance = 1e-5
@@ -56,6 +56,6 @@ test_that("impossible designs are refused", {
   expect_error(simulate_cdm(5, tao_q1, guess = 1:3 / 10), class = "dualqnet_error_size")
   expect_error(simulate_cdm(5, tao_q1, slip = -0.1), class = "dualqnet_error_argument")
   expect_error(simulate_cdm(5, tao_q1, "rasch"), "rasch")
-  expect_error(simulate_cdm(1e9, tao_q1), class = "dualqnet_error_argument")
+  expect_error(simulate_cdm(1e9, tao_q1), class = "dualqnet_error_limit")
   expect_error(simulate_cdm(5, matrix(1, 2, 13)), class = "dualqnet_error_limit")
 })

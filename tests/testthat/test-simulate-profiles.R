@@ -8,7 +8,7 @@ test_that("profile shares match a direct draw from Equations 19 and 20", {
   direct <- 1 * sweep(scores, 2, stats::qnorm(1:3 / 4), ">=")
   sim <- simulate_cdm(1e5, tao_q1)
   profiles <- permissible_profiles(NULL, colnames(tao_q1))
-  theory <- drop(sim$model$model$shares)
+  theory <- drop(sim$model$model$population$values)
 
   expect_equal(unname(colSums(theory * profiles)), 1 - 1:3 / 4)
   expect_lt(max(abs(shares_among(direct, profiles) - theory)), 0.004)
@@ -18,7 +18,7 @@ test_that("profile shares match a direct draw from Equations 19 and 20", {
 test_that("64 skills keep their mastery rates and their correlation", {
   withr::local_seed(1)
   sim <- simulate_cdm(2e4, diag(64), correlation = 0.5, thresholds = 0)
-  expect_null(sim$model$model$shares)
+  expect_false(lists_profiles(sim$model$model))
   expect_lt(max(abs(colMeans(sim$mastery) - 0.5)), 0.015)
   # Halves of a bivariate normal correlate by 2 asin(r) / pi.
   expect_equal(mean(stats::cor(sim$mastery)[upper.tri(diag(64))]), 1 / 3, tolerance = 0.04)
@@ -39,7 +39,7 @@ test_that("no student breaks the hierarchy", {
 test_that("shares and profiles may be given", {
   withr::local_seed(1)
   sim <- simulate_cdm(100, diag(2), profiles = c("11" = 1, "10" = 0, "01" = 3, "00" = 0))
-  expect_equal(drop(sim$model$model$shares), c(0, 0, 0.75, 0.25))
+  expect_equal(drop(sim$model$model$population$values), c(0, 0, 0.75, 0.25))
 
   given <- tao_q1[, 3:1]
   sim <- simulate_cdm(10, tao_q1, guess = 0, slip = 0, profiles = given)
@@ -48,7 +48,7 @@ test_that("shares and profiles may be given", {
 
   wide <- rbind(0, 1, c(1, rep(0, 19)), c(1, rep(0, 19)))
   sim <- simulate_cdm(4, diag(20), profiles = wide, hierarchy = 2 ~ 1)
-  expect_equal(colMeans(matrix(sim$model$model$factor, 16))[1:3], c(3 / 4, 1 / 3, 1 / 4))
+  expect_equal(colMeans(matrix(sim$model$model$population$values, 16))[1:3], c(3 / 4, 1 / 3, 1 / 4))
 })
 
 test_that("profiles that do not fit are refused", {

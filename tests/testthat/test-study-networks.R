@@ -13,7 +13,7 @@ test_that("the teacher is the model that suits the sample", {
   withr::local_seed(1)
   for (model in c("dina", "gdina")) {
     sim <- simulate_cdm(1000, tao_q1, model, 0.1, 0.1)
-    expect_identical(fit_teacher(sim$responses, sim$q, NULL)$method, model)
+    expect_identical(best_aic(sim$responses, sim$q, NULL)$method, model)
   }
 })
 

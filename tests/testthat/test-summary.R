@@ -58,7 +58,7 @@ test_that("summaries, plots and reports work with a hierarchy and with 30 skills
     result <- summary(fit)
     expect_false(anyNA(c(result$skills, result$srmsr, result$items$guess), recursive = TRUE))
     expect_false(has_nan(glance(fit)))
-    expect_draws(plot(fit, type = "items", items = nrow(fit$data$q) - 1))
+    expect_draws(plot(fit, type = "items", items = nrow(fit$test$q) - 1))
     expect_gt(length(report_text(fit, students = 1)), 3 * ncol(fit$prob))
   }
 })

@@ -5,10 +5,13 @@ use dualqnet_core::certainty::expected_accuracy;
 use dualqnet_core::{Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, count, field, hierarchy, matrix, number, optional};
+use crate::from_r::{self, count, field, matrix, number, optional, skill_sets};
 use crate::job;
+use crate::model::stored_draws;
+use crate::observations::observations_of;
 use crate::outcome::answer;
-use crate::value::record;
+use crate::test::test_of;
+use crate::value::{record, Value};
 
 /// A `cdm_control()`, in which `NULL` means the default.
 fn settings_of(control: &Robj) -> Result<Settings> {
@@ -24,21 +27,15 @@ fn settings_of(control: &Robj) -> Result<Settings> {
 }
 
 #[extendr]
-fn rust_fit_bayes(
-    responses: Robj,
-    labels: Robj,
-    q: Robj,
-    prerequisites: Robj,
-    control: Robj,
-) -> Robj {
+fn rust_fit_bayes(test: Robj, observations: Robj, control: Robj) -> Robj {
     job::start(|| {
-        let rows = from_r::observations(&responses, &labels)?;
-        let (test, settings) = (from_r::test(&q, &prerequisites)?, settings_of(&control)?);
+        let (test, observations) = (test_of(&test)?, observations_of(&observations)?);
+        let settings = settings_of(&control)?;
         Ok(move |progress: Progress| {
-            let calibration = calibrate(&test, &rows, settings, progress.part(0.8))?;
-            let posterior = calibration.model.score(&rows, progress.part(0.2))?;
+            let calibration = calibrate(&test, &observations, settings, progress.part(0.8))?;
+            let posterior = calibration.model.score(&observations, progress.part(0.2))?;
             Ok(record!(
-                model = &calibration.model,
+                draws = stored_draws(&calibration.model)?,
                 prob = posterior.mastery,
                 confidence = posterior.confidence,
                 log_lik = posterior.log_likelihood.iter().sum::<f64>(),
@@ -50,19 +47,16 @@ fn rust_fit_bayes(
     })
 }
 
-/// Holds the classes of `prob` against those of a posterior: their expected accuracy for each
+/// Holds `classes` against a `posterior` and its `own` classes: their expected accuracy for each
 /// skill, and the numbers of the students whose classes differ.
 #[extendr]
-fn rust_judge_classes(prob: Robj, posterior: Robj, prerequisites: Robj) -> Robj {
+fn rust_judge_classes(classes: Robj, posterior: Robj, own: Robj) -> Robj {
     answer(|| {
-        let (hierarchy, posterior) = (hierarchy(&prerequisites)?, matrix(&posterior)?);
-        let classes = hierarchy.classify(matrix(&prob)?);
-        let pairs = classes.iter().zip(hierarchy.classify(posterior)).zip(1..);
-        let differing: Vec<i32> = pairs
-            .filter(|((ours, theirs), _)| *ours != theirs)
-            .map(|(_, student)| student)
-            .collect();
-        Ok(record!(accuracy = expected_accuracy(posterior, &classes), differing = differing))
+        let (classes, own) = (skill_sets(&classes)?, skill_sets(&own)?);
+        Ok(record!(
+            accuracy = expected_accuracy(matrix(&posterior)?, &classes),
+            differing = Value::places((0..classes.len()).filter(|&row| classes[row] != own[row]))
+        ))
     })
 }
 

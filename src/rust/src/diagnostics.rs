@@ -1,21 +1,27 @@
 //! The statistics behind summaries and plots.
 
 use dualqnet_core::diagnostics::{count_profiles, srmsr, success_by_skills_held, ItemStatistics};
-use dualqnet_core::{Progress, SkillSet};
+use dualqnet_core::Progress;
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, n_skills, skill_sets};
+use crate::from_r::{self, n_skills, optional, places, skill_sets};
 use crate::job;
 use crate::model::model_of;
+use crate::observations::{observations_of, responses_of};
 use crate::outcome::answer;
-use crate::value::record;
+use crate::test::test_of;
+use crate::value::{record, Value};
 
-/// A correlation that does not exist is NaN.
+/// Of some `items` among themselves, or of all. A correlation that does not exist is NaN.
 #[extendr]
-fn rust_item_statistics(responses: Robj) -> Robj {
+fn rust_item_statistics(observations: Robj, items: Robj) -> Robj {
     job::start(|| {
-        let responses = from_r::responses(&responses)?;
+        let (responses, items) = (responses_of(&observations)?, optional(&items, places)?);
         Ok(move |progress: Progress| {
+            let responses = match items {
+                Some(items) => responses.select_items(&items, progress)?,
+                None => responses,
+            };
             let ItemStatistics { tallies, rest_correlations } =
                 ItemStatistics::new(&responses, progress)?;
             let correlations = rest_correlations.iter().map(|r| r.unwrap_or(f64::NAN));
@@ -29,45 +35,24 @@ fn rust_item_statistics(responses: Robj) -> Robj {
 }
 
 #[extendr]
-fn rust_srmsr(fit: Robj, responses: Robj) -> Robj {
+fn rust_srmsr(model: Robj, observations: Robj) -> Robj {
     job::start(|| {
-        let (model, responses) = (model_of(&fit)?, from_r::responses(&responses)?);
-        Ok(move |progress: Progress| {
-            Ok(record!(value = srmsr(&model, &responses.into(), progress)?))
-        })
+        let (model, observations) = (model_of(&model)?, observations_of(&observations)?);
+        Ok(move |progress: Progress| Ok(srmsr(&model, &observations, progress)?.into()))
     })
 }
 
 #[extendr]
-fn rust_success_by_skills_held(
-    responses: Robj,
-    q: Robj,
-    prerequisites: Robj,
-    classes: Robj,
-) -> Robj {
-    answer(|| {
-        let (responses, classes) = (from_r::responses(&responses)?, skill_sets(&classes)?);
-        let tallies = success_by_skills_held(
-            &from_r::test(&q, &prerequisites)?,
-            &responses.into(),
-            &classes,
-            Progress::unwatched(),
-        )?;
-        Ok(record!(
-            answered = tallies.map(|tally| tally.answered as i32),
-            right = tallies.map(|tally| tally.right as i32)
-        ))
-    })
-}
-
-/// The probability, under a calibration, of classes that may come from another scorer.
-#[extendr]
-fn rust_class_confidence(fit: Robj, responses: Robj, labels: Robj, classes: Robj) -> Robj {
+fn rust_success_by_skills_held(test: Robj, observations: Robj, classes: Robj) -> Robj {
     job::start(|| {
-        let (model, responses) = (model_of(&fit)?, from_r::observations(&responses, &labels)?);
+        let (test, observations) = (test_of(&test)?, observations_of(&observations)?);
         let classes = skill_sets(&classes)?;
         Ok(move |progress: Progress| {
-            Ok(model.confidence_in(&classes, &responses, progress)?.into())
+            let tallies = success_by_skills_held(&test, &observations, &classes, progress)?;
+            Ok(record!(
+                answered = tallies.map(|tally| tally.answered as i32),
+                right = tallies.map(|tally| tally.right as i32)
+            ))
         })
     })
 }
@@ -79,10 +64,7 @@ fn rust_count_profiles(classes: Robj, most: Robj) -> Robj {
         let counts = count_profiles(&skill_sets(&classes)?);
         let (profiles, students): (Vec<_>, Vec<_>) =
             counts.iter().take(from_r::count(&most)?).map(|&(set, n)| (set, n as i32)).unzip();
-        Ok(record!(
-            profiles = SkillSet::to_rows(&profiles, n_skills(&classes)?),
-            students = students
-        ))
+        Ok(record!(profiles = Value::SkillSets(profiles, n_skills(&classes)?), students = students))
     })
 }
 
@@ -91,6 +73,5 @@ extendr_module! {
     fn rust_item_statistics;
     fn rust_srmsr;
     fn rust_success_by_skills_held;
-    fn rust_class_confidence;
     fn rust_count_profiles;
 }

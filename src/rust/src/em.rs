@@ -1,20 +1,15 @@
 //! Maximum-likelihood fits.
 
 use dualqnet_core::em::{self, Settings};
-use dualqnet_core::{ItemModel, Progress, Result};
+use dualqnet_core::{Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
 use crate::from_r::{self, choice, count, field, number};
 use crate::job;
-use crate::outcome::answer;
-use crate::value::record;
-
-const ITEM_MODELS: [(&str, ItemModel); 4] = [
-    ("gdina", ItemModel::Gdina),
-    ("dina", ItemModel::Dina),
-    ("dino", ItemModel::Dino),
-    ("acdm", ItemModel::Acdm),
-];
+use crate::model::{stored_draws, ITEM_MODELS};
+use crate::observations::observations_of;
+use crate::test::test_of;
+use crate::value::{record, Value};
 
 fn settings_of(model: &Robj, control: &Robj) -> Result<Settings> {
     Ok(Settings {
@@ -27,38 +22,26 @@ fn settings_of(model: &Robj, control: &Robj) -> Result<Settings> {
 }
 
 #[extendr]
-fn rust_fit_em(responses: Robj, q: Robj, prerequisites: Robj, model: Robj, control: Robj) -> Robj {
+fn rust_fit_em(test: Robj, observations: Robj, model: Robj, control: Robj) -> Robj {
     job::start(|| {
-        let (responses, settings) =
-            (from_r::responses(&responses)?, settings_of(&model, &control)?);
-        let test = from_r::test(&q, &prerequisites)?;
+        let (test, observations) = (test_of(&test)?, observations_of(&observations)?);
+        let settings = settings_of(&model, &control)?;
         Ok(move |progress: Progress| {
-            let (estimate, mastery) = em::fit(&test, &responses.into(), settings, progress)?;
-            let reversed = estimate.reversed.iter().map(|skill| skill as i32 + 1);
+            let (estimate, mastery) = em::fit(&test, &observations, settings, progress)?;
             Ok(record!(
-                model = &estimate.model,
+                draws = stored_draws(&estimate.model)?,
                 prob = mastery,
                 log_lik = estimate.log_likelihood,
                 df = estimate.n_parameters,
                 converged = estimate.converged,
                 iterations = estimate.iterations,
-                reversed = reversed.collect::<Vec<_>>()
+                reversed = Value::places(estimate.reversed.iter())
             ))
         })
-    })
-}
-
-/// 1 for each cell in which some permitted profile answers, and 0 for the others.
-#[extendr]
-fn rust_reachable_cells(q: Robj, prerequisites: Robj) -> Robj {
-    answer(|| {
-        let reachable = from_r::test(&q, &prerequisites)?.reachable_cells();
-        Ok(reachable.into_iter().map(i32::from).collect::<Vec<_>>())
     })
 }
 
 extendr_module! {
     mod em;
     fn rust_fit_em;
-    fn rust_reachable_cells;
 }

@@ -1,12 +1,10 @@
 //! R objects as the core's types. R has checked users' input, so a failure here means a damaged fit.
 
 use dualqnet_core::hierarchy::Rule;
-use dualqnet_core::{
-    Error, Hierarchy, Labels, Observations, QMatrix, Responses, Result, SkillSet, Test,
-};
+use dualqnet_core::{memory, Error, Hierarchy, QMatrix, Result, SkillSet};
 use extendr_api::prelude::{Conversions, Rinternals, Robj};
 use extendr_api::{Attributes, GetSexp, Length, Rtype, Types};
-use ndarray::{s, ArrayView2, ShapeBuilder};
+use ndarray::{s, Array2, ArrayView2, ShapeBuilder};
 
 pub fn expected(what: &str) -> Error {
     Error::Invalid(format!("expected {what}"))
@@ -44,9 +42,13 @@ pub fn doubles(value: &Robj) -> Result<Vec<f64>> {
     value.as_real_vector().ok_or_else(|| expected("numbers"))
 }
 
-/// What an R matrix can hold.
+/// What an R vector or matrix can hold.
 pub trait Element {
     const R_TYPE: Rtype;
+}
+
+impl Element for u8 {
+    const R_TYPE: Rtype = Rtype::Raw;
 }
 
 impl Element for i32 {
@@ -60,45 +62,40 @@ impl Element for f64 {
 /// A view of an integer (`i32`) or double (`f64`) matrix.
 pub fn matrix<T: Element>(value: &Robj) -> Result<ArrayView2<'_, T>> {
     let dim = value.get_attrib("dim").and_then(|dim| dim.as_integer_vector());
-    let view = match (dim.as_deref(), value.rtype() == T::R_TYPE) {
-        (Some(&[rows, columns]), true) => {
-            ArrayView2::from_shape((rows as usize, columns as usize).f(), elements(value)).ok()
+    let view = match dim.as_deref() {
+        Some(&[rows, columns]) => {
+            ArrayView2::from_shape((rows as usize, columns as usize).f(), vector(value)?).ok()
         }
         _ => None,
     };
-    view.ok_or_else(|| expected(&format!("a matrix of {}", std::any::type_name::<T>())))
+    view.ok_or_else(|| expected("a matrix"))
 }
 
 /// extendr's slices ask R for writable data, which makes R copy a matrix that it shares.
-fn elements<T: Element>(value: &Robj) -> &[T] {
-    assert!(value.rtype() == T::R_TYPE);
+pub fn vector<T: Element>(value: &Robj) -> Result<&[T]> {
+    if value.rtype() != T::R_TYPE {
+        return Err(expected(&format!("values of {}", std::any::type_name::<T>())));
+    }
     if value.is_empty() {
-        return &[];
+        return Ok(&[]);
     }
     // SAFETY: the vector holds `len` values of `T`, and `value` protects it while it is borrowed.
-    unsafe { std::slice::from_raw_parts(extendr_ffi::DATAPTR_RO(value.get()).cast(), value.len()) }
+    Ok(unsafe {
+        std::slice::from_raw_parts(extendr_ffi::DATAPTR_RO(value.get()).cast(), value.len())
+    })
 }
 
-/// A table of 0, 1 and `NA`.
-pub fn responses(value: &Robj) -> Result<Responses> {
-    Responses::from_codes(matrix(value)?)
+/// A converted copy of a matrix, stored a row at a time.
+pub fn by_row<T: Element + Copy, U>(value: &Robj, convert: impl Fn(T) -> U) -> Result<Array2<U>> {
+    let table = matrix::<T>(value)?;
+    let mut values = memory::with_room(table.len())?;
+    table.iter().for_each(|&value| values.push(convert(value)));
+    Ok(Array2::from_shape_vec(table.dim(), values).expect("the length is the shape's"))
 }
 
-/// `labels` is `NULL`, or a students-by-skills table of 0, 1 and `NA`.
-pub fn observations(answers: &Robj, labels: &Robj) -> Result<Observations> {
-    let labels = optional(labels, |labels| {
-        let table = matrix::<i32>(labels)?;
-        let with =
-            |student, code| (0..table.ncols()).filter(|&k| table[[student, k]] == code).collect();
-        Ok((0..table.nrows())
-            .map(|student| Labels { held: with(student, 1), lacked: with(student, 0) })
-            .collect())
-    })?;
-    Observations::new(responses(answers)?, labels.unwrap_or_default())
-}
-
-pub fn test(q: &Robj, prerequisites: &Robj) -> Result<Test> {
-    Test::new(q_matrix(q)?, hierarchy(prerequisites)?)
+/// Positions that R counts from 1.
+pub fn places(value: &Robj) -> Result<Vec<usize>> {
+    memory::collect(vector::<i32>(value)?.iter().map(|&place| (place as usize).wrapping_sub(1)))
 }
 
 pub fn optional<T>(value: &Robj, convert: impl FnOnce(&Robj) -> Result<T>) -> Result<Option<T>> {

@@ -35,6 +35,15 @@ where
     })
 }
 
+/// A job for `run_job()` whose work is too quick to need a thread, and must not use rayon.
+pub fn done(work: impl FnOnce() -> Result<Value>) -> Robj {
+    answer(|| {
+        let (sender, receiver) = channel();
+        sender.send(work()).map_err(failure)?;
+        Ok(ExternalPtr::new(Job { work: None, monitor: Arc::default(), outcome: Some(receiver) }))
+    })
+}
+
 fn job(handle: &Robj) -> Result<ExternalPtr<Job>> {
     handle.try_into().map_err(failure)
 }
@@ -59,7 +68,7 @@ fn rust_poll_job(handle: Robj, threads: Robj) -> Robj {
             job.outcome = Some(receiver);
         }
         match job.outcome.as_ref().ok_or(Error::Cancelled)?.recv_timeout(POLL_INTERVAL) {
-            Ok(outcome) => Ok(record!(done = true, result = outcome?)),
+            Ok(outcome) => Ok(record!(done = true, result = outcome?.within_memory()?)),
             Err(RecvTimeoutError::Timeout) => {
                 Ok(record!(done = false, fraction = job.monitor.fraction_done()))
             }

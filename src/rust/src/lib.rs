@@ -13,10 +13,12 @@ mod job;
 mod model;
 mod network;
 mod npc;
+mod observations;
 mod outcome;
 mod pipeline;
 mod profiles;
 mod simulator;
+mod test;
 mod value;
 
 extendr_module! {
@@ -28,7 +30,9 @@ extendr_module! {
     use model;
     use network;
     use npc;
+    use observations;
     use pipeline;
     use profiles;
     use simulator;
+    use test;
 }

@@ -3,65 +3,108 @@
 use dualqnet_core::model::{Draw, Model};
 use dualqnet_core::population::{FactorTable, Population, Shares};
 use dualqnet_core::random::stream;
-use dualqnet_core::{Progress, Result, SkillSet, Test};
-use extendr_api::prelude::{extendr, extendr_module, Rinternals, Robj};
-use ndarray::Array2;
+use dualqnet_core::{memory, Arrangement, Hierarchy, ItemModel, Progress, Result};
+use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, count, field, matrix};
+use crate::from_r::{
+    self, choice, count, expected, field, hierarchy, matrix, optional, places, skill_sets,
+};
 use crate::job;
+use crate::observations::observations_of;
+use crate::outcome::answer;
+use crate::test::test_of;
 use crate::value::{record, Value};
 
-/// The model inside a `dualqnet_cdm` fit.
-pub fn model_of(fit: &Robj) -> Result<Model> {
-    let stored = field(fit, "model");
-    let (success, shares, factor) =
-        (field(&stored, "success"), field(&stored, "shares"), field(&stored, "factor"));
-    let (success, population) = (
-        matrix::<f64>(&success)?,
-        matrix::<f64>(if shares.is_null() { &factor } else { &shares })?,
-    );
-    let test = from_r::test(&field(&field(fit, "data"), "q"), &field(fit, "prerequisites"))?;
-    let kind = population_of(&test, !shares.is_null(), population.column(0).to_vec());
-    let columns = success.columns().into_iter().zip(population.columns());
-    let draws = columns.map(|(success, values)| Draw {
-        success: success.to_vec(),
-        population: kind.with_values(values.to_vec()),
-        chain: 0,
+pub const ITEM_MODELS: [(&str, ItemModel); 5] = [
+    ("gdina", ItemModel::Gdina),
+    ("dina", ItemModel::Dina),
+    ("dino", ItemModel::Dino),
+    ("acdm", ItemModel::Acdm),
+    ("rrum", ItemModel::Rrum),
+];
+
+/// What R's `new_population()` makes: a population for each draw.
+pub fn populations_of(stored: &Robj, hierarchy: &Hierarchy) -> Result<Vec<Population>> {
+    let values = field(stored, "values");
+    let values = matrix::<f64>(&values)?;
+    let kind = if choice(&field(stored, "kind"), &[("shares", true), ("factor", false)])? {
+        let profiles = optional(&field(stored, "profiles"), skill_sets)?;
+        let profiles = profiles.or_else(|| hierarchy.profiles(values.nrows())).unwrap_or_default();
+        Population::Listed(Shares { profiles: profiles.into(), values: Vec::new() })
+    } else {
+        Population::OneFactor(FactorTable(Vec::new()))
+    };
+    Ok(values.columns().into_iter().map(|values| kind.with_values(values.to_vec())).collect())
+}
+
+/// Shares must be those of every permitted profile, as they are in all that the core returns.
+pub fn stored_populations(populations: &[&Population]) -> Result<Value> {
+    let kind = match populations[0] {
+        Population::Listed(_) => "shares",
+        Population::OneFactor(_) => "factor",
+    };
+    let values = by_draw(populations.iter().map(|population| population.values()).collect())?;
+    Ok(record!(kind = Value::Strings(vec![kind]), values = values))
+}
+
+/// A matrix with a column per draw.
+fn by_draw(draws: Vec<&[f64]>) -> Result<Value> {
+    let mut table = memory::table::<f64>(draws[0].len(), draws.len())?;
+    for (mut column, values) in table.columns_mut().into_iter().zip(draws) {
+        column.assign(&ndarray::aview1(values));
+    }
+    Ok(table.into())
+}
+
+/// What R's `new_model()` makes.
+pub fn model_of(stored: &Robj) -> Result<Model> {
+    let (test, success) = (test_of(&field(stored, "test"))?, field(stored, "success"));
+    let (success, chains) = (matrix::<f64>(&success)?, places(&field(stored, "chain"))?);
+    let populations = populations_of(&field(stored, "population"), test.hierarchy())?;
+    if [populations.len(), chains.len()] != [success.ncols(); 2] {
+        return Err(expected("a population and a chain for each draw"));
+    }
+    let parts = success.columns().into_iter().zip(populations).zip(chains);
+    let draws = parts.map(|((success, population), chain)| {
+        Ok(Draw { success: memory::collect(success.iter().copied())?, population, chain })
     });
-    Model::new(test, draws.collect())
+    Model::new(test, draws.collect::<Result<_>>()?)
 }
 
-pub fn population_of(test: &Test, is_listed: bool, values: Vec<f64>) -> Population {
-    if !is_listed {
-        return Population::OneFactor(FactorTable::from_values(&values));
-    }
-    let profiles = test.hierarchy().profiles(values.len()).unwrap_or_default().into();
-    Population::Listed(Shares { profiles, values })
+/// The parts of a model that R adds its test to.
+pub fn stored_draws(model: &Model) -> Result<Value> {
+    let draws = model.draws();
+    Ok(record!(
+        success = by_draw(draws.iter().map(|draw| draw.success.as_slice()).collect())?,
+        population =
+            stored_populations(&draws.iter().map(|draw| &draw.population).collect::<Vec<_>>())?,
+        chain = Value::places(draws.iter().map(|draw| draw.chain))
+    ))
 }
 
-impl From<&Model> for Value {
-    fn from(model: &Model) -> Self {
-        let draws = model.draws();
-        let table = |part: fn(&Draw) -> &[f64]| {
-            Array2::from_shape_fn((part(&draws[0]).len(), draws.len()), |(row, draw)| {
-                part(&draws[draw])[row]
-            })
-        };
-        let (success, population) =
-            (table(|draw| &draw.success), table(|draw| draw.population.values()));
-        match draws[0].population {
-            Population::Listed(_) => record!(success = success, shares = population),
-            Population::OneFactor(_) => record!(success = success, factor = population),
-        }
-    }
+/// Fails if the model is damaged.
+#[extendr]
+fn rust_check_model(model: Robj) -> Robj {
+    answer(|| model_of(&model).map(drop))
+}
+
+/// The draws with the model's `items` and `skills` in that order, or `NULL` if its population
+/// does not suit the `prerequisites`.
+#[extendr]
+fn rust_line_up_model(model: Robj, items: Robj, skills: Robj, prerequisites: Robj) -> Robj {
+    answer(|| {
+        let arrangement = Arrangement { items: places(&items)?, skills: places(&skills)? };
+        let model = model_of(&model)?.lined_up(&arrangement, hierarchy(&prerequisites)?)?;
+        Value::from(model.as_ref().map(stored_draws).transpose()?).within_memory()
+    })
 }
 
 #[extendr]
-fn rust_score_model(fit: Robj, responses: Robj, labels: Robj) -> Robj {
+fn rust_score_model(model: Robj, observations: Robj) -> Robj {
     job::start(|| {
-        let (model, responses) = (model_of(&fit)?, from_r::observations(&responses, &labels)?);
+        let (model, observations) = (model_of(&model)?, observations_of(&observations)?);
         Ok(move |progress: Progress| {
-            let posterior = model.score(&responses, progress)?;
+            let posterior = model.score(&observations, progress)?;
             Ok(record!(
                 prob = posterior.mastery,
                 confidence = posterior.confidence,
@@ -71,15 +114,27 @@ fn rust_score_model(fit: Robj, responses: Robj, labels: Robj) -> Robj {
     })
 }
 
+/// The probability, under the model, of classes that may come from another scorer.
 #[extendr]
-fn rust_simulate_model(fit: Robj, n: Robj, seed: Robj) -> Robj {
+fn rust_class_confidence(model: Robj, observations: Robj, classes: Robj) -> Robj {
     job::start(|| {
-        let (model, n, seed) = (model_of(&fit)?, count(&n)?, from_r::seed(&seed)?);
+        let (model, observations) = (model_of(&model)?, observations_of(&observations)?);
+        let classes = skill_sets(&classes)?;
+        Ok(move |progress: Progress| {
+            Ok(model.confidence_in(&classes, &observations, progress)?.into())
+        })
+    })
+}
+
+#[extendr]
+fn rust_simulate_model(model: Robj, n: Robj, seed: Robj) -> Robj {
+    job::start(|| {
+        let (model, n, seed) = (model_of(&model)?, count(&n)?, from_r::seed(&seed)?);
         Ok(move |progress: Progress| {
             let (profiles, responses) = model.simulate(n, &mut stream(seed, 0), progress)?;
             Ok(record!(
-                responses = &responses,
-                mastery = SkillSet::to_rows(&profiles, model.test().n_skills())
+                responses = responses,
+                mastery = Value::SkillSets(profiles, model.test().n_skills())
             ))
         })
     })
@@ -87,6 +142,9 @@ fn rust_simulate_model(fit: Robj, n: Robj, seed: Robj) -> Robj {
 
 extendr_module! {
     mod model;
+    fn rust_check_model;
+    fn rust_line_up_model;
     fn rust_score_model;
+    fn rust_class_confidence;
     fn rust_simulate_model;
 }

@@ -9,10 +9,11 @@ use extendr_api::prelude::{extendr, extendr_module, Conversions, Robj};
 use ndarray::Array2;
 
 use crate::from_r::{
-    self, choice, count, doubles, expected, field, flag, matrix, n_skills, number, optional,
-    q_matrix, skill_sets,
+    self, by_row, choice, count, doubles, expected, field, flag, matrix, n_skills, number,
+    optional, q_matrix, skill_sets,
 };
 use crate::job;
+use crate::observations::responses_of;
 use crate::outcome::answer;
 use crate::value::{record, Value};
 
@@ -106,7 +107,7 @@ fn settings_of(control: &Robj) -> Result<Settings> {
 }
 
 fn untrained(design: &Robj) -> Result<Network> {
-    let q = q_matrix(&field(design, "q"))?;
+    let q = q_matrix(&field(&field(design, "test"), "q"))?;
     match field(design, "architecture").as_str() {
         Some("dual") => {
             let interactions = skill_sets(&field(design, "interactions"))?;
@@ -119,9 +120,10 @@ fn untrained(design: &Robj) -> Result<Network> {
     }
 }
 
-fn labelled(students: &Robj) -> Result<(Responses, Array2<f32>)> {
-    let labels = matrix::<i32>(&field(students, "mastery"))?.mapv(|label| label as f32);
-    Ok((from_r::responses(&field(students, "responses"))?, labels))
+/// Observations in which every label is known.
+fn labelled(observations: &Robj) -> Result<(Responses, Array2<f32>)> {
+    let labels = by_row(&field(observations, "labels"), |label: i32| label as f32)?;
+    Ok((responses_of(observations)?, labels))
 }
 
 fn examples<'a>(
@@ -157,9 +159,9 @@ fn rust_train_network(design: Robj, training: Robj, validation: Robj, control: R
 }
 
 #[extendr]
-fn rust_score_network(network: Robj, responses: Robj) -> Robj {
+fn rust_score_network(network: Robj, observations: Robj) -> Robj {
     job::start(|| {
-        let (network, responses) = (network_of(&network)?, from_r::responses(&responses)?);
+        let (network, responses) = (network_of(&network)?, responses_of(&observations)?);
         Ok(move |progress: Progress| Ok(network.score(&responses, progress)?.into()))
     })
 }

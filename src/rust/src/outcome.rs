@@ -17,11 +17,13 @@ pub fn guard<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     })
 }
 
-/// Runs quick work on R's thread, and returns `list(value =)` or `list(error =)`.
+/// Runs quick work on R's thread, and returns `list(value =)` or `list(error =, is_memory =)`.
 /// The work must not use rayon: its global pool hangs in a forked R process.
 pub fn answer<T: Into<Robj>>(work: impl FnOnce() -> Result<T>) -> Robj {
     match guard(work) {
         Ok(value) => list!(value = value.into()).into(),
-        Err(error) => list!(error = error.to_string()).into(),
+        Err(error) => {
+            list!(error = error.to_string(), is_memory = error == Error::OutOfMemory).into()
+        }
     }
 }

@@ -4,18 +4,25 @@ use dualqnet_core::pipeline::{teach, Class, Plan};
 use dualqnet_core::Progress;
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, count, field, matrix, number, skill_sets};
+use crate::from_r::{self, by_row, count, field, number, skill_sets};
 use crate::job;
 use crate::model::model_of;
+use crate::observations::observations_of;
 use crate::value::record;
 
-/// `teacher` is a `dualqnet_cdm` fit to the students, whose probabilities take `labels` into account.
+/// `prob` holds the model's probabilities for the students, given their labels.
 #[extendr]
-fn rust_teach_network(teacher: Robj, labels: Robj, interactions: Robj, control: Robj) -> Robj {
+fn rust_teach_network(
+    model: Robj,
+    observations: Robj,
+    prob: Robj,
+    interactions: Robj,
+    control: Robj,
+) -> Robj {
     job::start(|| {
-        let (model, interactions) = (model_of(&teacher)?, skill_sets(&interactions)?);
-        let rows = from_r::observations(&field(&field(&teacher, "data"), "responses"), &labels)?;
-        let mastery = matrix::<f64>(&field(&teacher, "prob"))?.mapv(|p| p as f32);
+        let (model, observations) = (model_of(&model)?, observations_of(&observations)?);
+        let (mastery, interactions) =
+            (by_row(&prob, |p: f64| p as f32)?, skill_sets(&interactions)?);
         let setting = |name| field(&control, name);
         let plan = Plan {
             seed: from_r::seed(&setting("seed"))?,
@@ -23,10 +30,11 @@ fn rust_teach_network(teacher: Robj, labels: Robj, interactions: Robj, control: 
             n_simulated: count(&setting("n_simulated"))?,
             epochs: count(&setting("epochs"))?,
             max_gap: number(&setting("max_gap"))?,
+            max_copies: count(&setting("max_copies"))?,
             overall: count(&setting("overall"))?,
         };
         Ok(move |progress: Progress| {
-            let class = Class { observations: &rows, mastery: mastery.view() };
+            let class = Class { observations: &observations, mastery: mastery.view() };
             let taught = teach(&model, &interactions, class, plan, progress)?;
             Ok(record!(
                 network = &taught.network,

@@ -1,9 +1,11 @@
 //! Sets of skills: a student's profile, an item's needs or an interaction.
 
-use ndarray::{Array2, ArrayView2};
+use std::cmp::Reverse;
+
+use ndarray::{Array2, ArrayView2, Zip};
 
 use crate::error::ensure;
-use crate::Result;
+use crate::{memory, Result};
 
 pub const MAX_SKILLS: usize = 64;
 
@@ -17,8 +19,13 @@ impl SkillSet {
     /// One set per row of a 0/1 matrix.
     pub fn from_rows(matrix: ArrayView2<i32>) -> Result<Vec<Self>> {
         ensure(matrix.ncols() <= MAX_SKILLS, "there are more than 64 skills")?;
-        let rows = matrix.rows().into_iter();
-        Ok(rows.map(|row| (0..row.len()).filter(|&skill| row[skill] == 1).collect()).collect())
+        let mut sets = memory::collect((0..matrix.nrows()).map(|_| Self::NONE))?;
+        for (skill, column) in matrix.columns().into_iter().enumerate() {
+            Zip::from(&mut sets)
+                .and(column)
+                .for_each(|set, &mark| set.0 |= u64::from(mark == 1) << skill);
+        }
+        Ok(sets)
     }
 
     /// A 0/1 matrix with one row per set.
@@ -49,6 +56,11 @@ impl SkillSet {
     #[inline]
     pub fn count(self) -> usize {
         self.0.count_ones() as usize
+    }
+
+    /// Sets are listed as in the GDINA package: by number of skills, then by earliest skill.
+    pub fn listing_key(self) -> impl Ord {
+        (self.count(), Reverse(self.0.reverse_bits()))
     }
 
     /// The skills, in increasing order.

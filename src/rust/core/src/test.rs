@@ -87,6 +87,15 @@ impl Test {
         self.patterns().map(is_reachable).collect()
     }
 
+    /// The reachable ones of [`Self::patterns`], with each item's in the order of listed profiles.
+    pub fn listed_cells(&self) -> Vec<(usize, SkillSet)> {
+        let cells = self.patterns().zip(self.reachable_cells());
+        let mut cells: Vec<_> =
+            cells.filter_map(|(cell, is_reachable)| is_reachable.then_some(cell)).collect();
+        cells.sort_unstable_by_key(|&(item, held)| (item, held.listing_key()));
+        cells
+    }
+
     pub(crate) fn check(&self, observations: &Observations) -> Result<()> {
         ensure(
             observations.responses().n_items() == self.n_items(),

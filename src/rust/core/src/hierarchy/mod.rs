@@ -3,8 +3,6 @@
 mod classify;
 mod closure;
 
-use std::cmp::Reverse;
-
 use crate::error::ensure;
 use crate::skills::MAX_SKILLS;
 use crate::{Result, SkillSet};
@@ -107,8 +105,7 @@ impl Hierarchy {
         }
     }
 
-    /// The permitted profiles, or `None` if there are more than `limit`. They are
-    /// ordered as in the GDINA package: by number of skills, then by earliest skill.
+    /// The permitted profiles, or `None` if there are more than `limit`.
     pub fn profiles(&self, limit: usize) -> Option<Vec<SkillSet>> {
         let mut profiles = vec![SkillSet::NONE];
         for &skill in &self.order {
@@ -119,8 +116,7 @@ impl Hierarchy {
                 return None;
             }
         }
-        profiles
-            .sort_unstable_by_key(|profile| (profile.count(), Reverse(profile.0.reverse_bits())));
+        profiles.sort_unstable_by_key(|profile| profile.listing_key());
         Some(profiles)
     }
 }

@@ -30,7 +30,10 @@ impl Block {
     #[inline(always)]
     pub fn weigh_leaves<S: Simd>(&mut self, simd: S, inputs: Inputs) -> Result<f64> {
         let stride = inputs.shares.len();
-        self.weights[..inputs.sample.tree.nodes.len() * stride].fill(0.0);
+        for part in self.weights[..inputs.sample.tree.nodes.len() * stride].chunks_mut(1 << 20) {
+            inputs.progress.check()?;
+            part.fill(0.0);
+        }
         // A constant width lets the compiler drop the loops over a short line.
         match stride / Vector::<f64, S>::LANES {
             1 => self.weigh_in_runs::<S, 1>(simd, inputs, 1),

@@ -42,8 +42,11 @@ pub(crate) fn sort_students(
     mut visit: impl FnMut(usize, bool),
     progress: Progress,
 ) -> Result<()> {
-    let keyed = responses.rows().enumerate().map(|(student, row)| (key(row), student));
-    let mut students = memory::collect(keyed)?;
+    let mut students = memory::with_room(responses.n_students())?;
+    for (student, row) in responses.rows().enumerate() {
+        progress.check()?;
+        students.push((key(row), student));
+    }
     let by_rest = |a: usize, b: usize| {
         if responses.n_items() <= KEYED_ITEMS {
             return Ordering::Equal;

@@ -30,6 +30,8 @@ pub struct Plan {
     pub epochs: usize,
     /// With a gap above this, there is a second attempt with twice the copies and students.
     pub max_gap: f64,
+    /// There is no second attempt if it would have more copies than this.
+    pub max_copies: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -103,7 +105,7 @@ fn teach_until_close(
         seed: plan.seed.wrapping_add(1),
         ..plan
     };
-    let may_retry = larger.n_simulated <= MAX_RETRY_STUDENTS;
+    let may_retry = larger.n_simulated <= MAX_RETRY_STUDENTS && larger.copies <= plan.max_copies;
     let first_share = if may_retry { 0.5 } else { 1.0 };
 
     let first = teach_once(calibration, interactions, real, plan, progress.part(first_share))?;

@@ -7,8 +7,15 @@ use crate::random::stream;
 use crate::{Labels, Observations, Test};
 
 const INTERACTIONS: [SkillSet; 3] = [SkillSet(6), SkillSet(3), SkillSet(5)];
-const PLAN: Plan =
-    Plan { seed: 1, copies: 2, overall: 2, n_simulated: 6000, epochs: 9, max_gap: 1.0 };
+const PLAN: Plan = Plan {
+    seed: 1,
+    copies: 2,
+    overall: 2,
+    n_simulated: 6000,
+    epochs: 9,
+    max_gap: 1.0,
+    max_copies: 4,
+};
 
 /// A DINA model in which no two items or skills are alike.
 fn calibration(listed: bool) -> Model {
@@ -91,4 +98,6 @@ fn a_wide_gap_brings_a_larger_second_attempt() {
         .map(|max_gap| taught(&calibration, &students(&calibration), Plan { max_gap, ..plan }));
     assert!(twice.gap < once.gap);
     assert_eq!(twice.network.layers()[0].n_units(), 2 * once.network.layers()[0].n_units());
+    let held_back = Plan { max_gap: 0.0, max_copies: 3, ..plan };
+    assert_eq!(taught(&calibration, &students(&calibration), held_back).network, once.network);
 }

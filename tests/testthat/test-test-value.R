@@ -1,15 +1,14 @@
 q <- rbind(first = c(a = 0L, b = 1L, c = 0L), second = c(1L, 1L, 1L))
 
 test_that("cells count an item's own skills in binary", {
-  expect_identical(first_cells(q), c(1, 3))
-  profiles <- rbind(c(1, 0, 1), c(0, 1, 1))
-  expect_identical(profile_cells(q, 1, profiles), c(1, 2))
-  expect_identical(profile_cells(q, 2, profiles), c(8, 9))
+  test <- new_test(q, prepare_hierarchy(NULL, colnames(q)))
+  expect_identical(end_cells(test), list(none = c(1L, 3L), all = c(2L, 10L)))
+  expect_identical(find_cells(test, rbind(c(1L, 0L, 1L), c(0L, 1L, 1L))), rbind(1:2, 8:9))
 })
 
 test_that("patterns are listed in GDINA's order, without those that a hierarchy rules out", {
   labels <- function(hierarchy) {
-    cell_labels(list_cells(q, prepare_hierarchy(hierarchy, colnames(q))), q)
+    cell_labels(list_cells(new_test(q, prepare_hierarchy(hierarchy, colnames(q)))), q)
   }
   expect_identical(
     labels(NULL)$pattern,

@@ -1,0 +1,62 @@
+# Observations: what is known about students. They know nothing of parameters.
+#   answers  the answers given, packed by Rust so that an item without an answer costs nothing
+#   ids      the students' ids
+#   extra    a data frame of the columns carried along, or NULL
+#   labels   known mastery, as a students-by-skills matrix of 0, 1 and NA, or NULL
+
+# `responses` is an integer matrix of 0, 1 and NA, with the ids as its row names.
+new_observations <- function(responses, extra = NULL, labels = NULL, call = rlang::caller_env()) {
+  list(
+    answers = rust_value(rust_pack_answers(responses), call),
+    ids = as.character(rownames(responses)),
+    extra = extra,
+    labels = labels
+  )
+}
+
+is_observations <- function(x, test) {
+  answers <- if (is.list(x)) x[["answers"]]
+  is.list(answers) && identical(answers[["n_items"]], nrow(test$q)) &&
+    length(answers[["n_answered"]]) == length(x[["ids"]]) &&
+    (is.null(x[["labels"]]) || identical(dim(x$labels), c(length(x$ids), ncol(test$q))))
+}
+
+with_labels <- function(observations, labels) {
+  replace(observations, "labels", list(labels))
+}
+
+select_students <- function(observations, rows) {
+  list(
+    answers = rust_value(rust_select_answers(observations, rows)),
+    ids = observations$ids[rows],
+    extra = observations$extra[rows, , drop = FALSE],
+    labels = observations$labels[rows, , drop = FALSE]
+  )
+}
+
+# A students-by-items matrix of 0, 1 and NA, without names. Select a few students first.
+response_matrix <- function(observations) {
+  rust_value(rust_unpack_answers(observations))
+}
+
+# Whether the two hold the same answers from the same students.
+has_same_answers <- function(observations, other) {
+  identical(observations[c("answers", "ids")], other[c("answers", "ids")])
+}
+
+count_answers <- function(observations) {
+  observations$answers$n_answered
+}
+
+has_answers <- function(observations) {
+  count_answers(observations) > 0
+}
+
+has_labels <- function(observations) {
+  labels <- observations$labels
+  if (is.null(labels)) logical(length(observations$ids)) else unname(rowSums(!is.na(labels)) > 0)
+}
+
+is_informed <- function(observations) {
+  has_answers(observations) | has_labels(observations)
+}

@@ -1,0 +1,51 @@
+//! Tests, and the numbering of their cells for R. Rows and items count from 1 there.
+
+use dualqnet_core::{memory, Result, Test};
+use extendr_api::prelude::{extendr, extendr_module, Robj};
+use ndarray::Array2;
+
+use crate::from_r::{field, hierarchy, q_matrix, skill_sets};
+use crate::outcome::answer;
+use crate::value::{record, Value};
+
+/// What R's `new_test()` makes.
+pub fn test_of(stored: &Robj) -> Result<Test> {
+    Test::new(q_matrix(&field(stored, "q"))?, hierarchy(&field(stored, "prerequisites"))?)
+}
+
+/// The cells that some permitted profile reaches, with a digit for each of the item's skills.
+#[extendr]
+fn rust_list_cells(test: Robj) -> Robj {
+    answer(|| {
+        let test = test_of(&test)?;
+        let cells = test.listed_cells();
+        let most = test.needs().iter().map(|needs| needs.count()).max().unwrap_or(0);
+        let mut digits = memory::table(cells.len(), most)?;
+        for (row, &(item, held)) in cells.iter().enumerate() {
+            for (digit, skill) in test.needs()[item].iter().enumerate() {
+                digits[[row, digit]] = i32::from(held.has(skill));
+            }
+        }
+        Ok(record!(
+            row = Value::places(cells.iter().map(|&(item, held)| test.cell(item, held))),
+            item = Value::places(cells.iter().map(|&(item, _)| item)),
+            held = digits
+        ))
+    })
+}
+
+/// Items by profiles: the cell in which each profile answers.
+#[extendr]
+fn rust_find_cells(test: Robj, profiles: Robj) -> Robj {
+    answer(|| {
+        let (test, profiles) = (test_of(&test)?, skill_sets(&profiles)?);
+        let row = |(item, profile): (usize, usize)| test.cell(item, profiles[profile]) as i32 + 1;
+        Ok(Value::from(Array2::from_shape_fn((test.n_items(), profiles.len()), row)))
+    })
+}
+
+extendr_module! {
+    mod test;
+    fn rust_list_cells;
+    fn rust_find_cells;
+}
