@@ -27,17 +27,22 @@ run_job <- function(started, label, call = rlang::caller_env()) {
   job <- rust_value(started, call)
   on.exit(rust_stop_job(job))
 
+  hear_interrupt()
   state <- rust_value(rust_poll_job(job, threads), call)
   if (!state$done) {
     cli::cli_progress_bar(label, total = 100)
   }
   while (!state$done) {
-    # R looks for an interrupt only now and then, unless it sleeps.
-    Sys.sleep(0)
+    hear_interrupt()
     cli::cli_progress_update(set = min(99, floor(100 * state$fraction)))
     state <- rust_value(rust_poll_job(job, threads), call)
   }
   state$result
+}
+
+# R looks for an interrupt only now and then, unless it sleeps.
+hear_interrupt <- function() {
+  Sys.sleep(0)
 }
 
 # Simulators follow set.seed() by taking Rust's seed from R's stream.

@@ -6,6 +6,8 @@
 
 # `responses` is an integer matrix of 0, 1 and NA, with the ids as its row names.
 new_observations <- function(responses, extra = NULL, labels = NULL, call = rlang::caller_env()) {
+  # Reading a huge table and packing it each take a while.
+  hear_interrupt()
   list(
     answers = rust_value(rust_pack_answers(responses), call),
     ids = as.character(rownames(responses)),
