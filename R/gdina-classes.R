@@ -1,7 +1,7 @@
 # The classes of a GDINA fit.
 
-# The EAP `classes`, with a row of NA in the place of each student whom GDINA dropped, and the
-# `nameless` rows, whose ids went with them.
+# The EAP classes, with a row of NA in the place of each student whom GDINA dropped. Their ids went
+# with them, and are NA unless the rows were numbered.
 gdina_classes <- function(fit, arg, call) {
   check_gdina(fit, arg, call)
   eap <- GDINA::personparm(fit, "EAP")
@@ -13,10 +13,8 @@ gdina_classes <- function(fit, arg, call) {
   if (is.null(ids) || is_counting(ids)) {
     ids <- numbers[kept]
   }
-  is_numbered <- all(ids %in% numbers)
-  ids <- c(ids, if (is_numbered) setdiff(numbers, ids) else sprintf("row %d", dropped))
+  ids <- c(ids, if (all(ids %in% numbers)) setdiff(numbers, ids) else rep(NA, length(dropped)))
   classes <- rbind(eap, matrix(NA, length(dropped), ncol(eap)))
   dimnames(classes) <- list(ids, colnames(gdina_q(fit)) %||% colnames(eap))
-  classes <- classes[order(c(kept, dropped)), , drop = FALSE]
-  list(classes = classes, nameless = if (!is_numbered) dropped)
+  classes[order(c(kept, dropped)), , drop = FALSE]
 }

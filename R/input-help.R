@@ -22,20 +22,19 @@
 #' `missing`. Partial credit and the letters of options must be scored as 0 or 1 first.
 #'
 #' A missing answer is no evidence either way. If a skipped item should count as wrong, enter 0.
-#' A sheet of only 1s and blanks, or only 0s and blanks, is refused until its blanks are filled
-#' in. So is a row such as "Answer key" or "Points possible", and columns that a comma at the end
-#' of each row has shifted.
+#' A sheet of only 1s and blanks, or only 0s and blanks, is refused until its blanks are filled in.
+#' Up to ten such rows of new data, and any such `mastery`, are read as they stand, with a message
+#' (`dualqnet_message_one_sided`). A row such as "Answer key" or "Points possible" is refused, and
+#' so are columns that a comma at the end of each row has shifted.
 #'
 #' @section Names:
 #' One rule lines up items, skills and students. Results follow `q` and `responses`.
 #'
 #' * Names decide, in any order. Those of items and skills may differ in case, spaces, punctuation,
-#'   leading zeros and the changes that [make.names()] makes, or all lie within longer ones, as
-#'   `Q1` does in `Q1 (2 marks)`. Ids must be the same.
+#'   leading zeros and the changes that [make.names()] makes. Ids must be the same.
 #' * A side with no names, or with placeholders such as `V1`, `V2`, pairs by position.
 #' * Unlike names of items or skills pair by position only if their numbers prove the same order,
-#'   as `b101`, `b102` and `Item01`, `Item02` do. A message of class `dualqnet_message_paired` says
-#'   so.
+#'   as `b101`, `b102` and `Item01`, `Item02` do. A message (`dualqnet_message_paired`) says so.
 #' * Anything else is refused. If you know that the order is the same, remove one side's names.
 #'
 #' @section Items and skills:

@@ -10,7 +10,12 @@ prepare_interactions <- function(interactions, q, call = rlang::caller_env()) {
     interactions_from_table(interactions, skills, call)
   }
   dimnames(interactions) <- list(name_held(interactions, skills, ":"), skills)
-  check_interactions(interactions, call)
+  small <- which(rowSums(interactions) < 2)
+  if (length(small) > 0) {
+    problem <- "An interaction must join at least two skills, and number {small[1]} does not."
+    abort_dualqnet(problem, "interactions", call)
+  }
+  check_distinct(rownames(interactions), "interaction", "interactions", call)
   interactions
 }
 
@@ -23,32 +28,23 @@ default_interactions <- function(q) {
 }
 
 interactions_from_list <- function(interactions, skills, call) {
+  # Results name an interaction "a:b", so that name is accepted too.
+  has_colon <- function(x) is.character(x) && any(grepl(":", x, fixed = TRUE, useBytes = TRUE))
+  is_label <- function(x) has_colon(x) && !has_colon(skills)
   if (is.character(interactions)) {
-    has_labels <- any(is_interaction_label(interactions, skills))
-    interactions <- if (has_labels) as.list(interactions) else list(interactions)
+    interactions <- if (is_label(interactions)) as.list(interactions) else list(interactions)
   }
-  if (!is.list(interactions)) {
+  if (!is.list(interactions) || !all(vapply(interactions, is.atomic, NA))) {
     abort_argument(interactions, "a 0/1 matrix or a list of skill names", "interactions", call)
   }
-  rows <- lapply(interactions, function(members) {
-    if (rlang::is_string(members) && is_interaction_label(members, skills)) {
-      members <- strsplit(members, ":", fixed = TRUE)[[1]]
-    }
-    as.integer(seq_along(skills) %in% find_skills(members, skills, call))
-  })
-  do.call(rbind, rows)
+  do.call(rbind, lapply(interactions, function(members) {
+    is_joined <- length(members) == 1 && is_label(members)
+    skill_row(if (is_joined) strsplit(members, ":", fixed = TRUE)[[1]] else members, skills, call)
+  }))
 }
 
-# Results name an interaction "a:b", so that name is accepted too.
-is_interaction_label <- function(x, skills) {
-  grepl(":", x, fixed = TRUE, useBytes = TRUE) & !any(grepl(":", skills, fixed = TRUE))
-}
-
-find_skills <- function(members, skills, call) {
-  if (!is.atomic(members)) {
-    abort_argument(members, "a list of vectors of skill names", "interactions", call)
-  }
-  text <- clean_names(as_text(members %||% character()), "interactions", call)
+skill_row <- function(members, skills, call) {
+  text <- clean_names(as_text(members), "interactions", call)
   found <- if (is.numeric(members)) match(members, seq_along(skills)) else match_names(text, skills)
   if (anyNA(found)) {
     abort_dualqnet(
@@ -60,35 +56,12 @@ find_skills <- function(members, skills, call) {
       "skill_names", call
     )
   }
-  found
+  as.integer(seq_along(skills) %in% found)
 }
 
 interactions_from_table <- function(interactions, skills, call) {
-  table <- drop_q_padding(as_table(interactions, "interactions", call), call)
-  if (length(table$columns) > length(skills) && !share_names(skills, table$names)) {
-    table <- drop_columns(table, id_like_columns(table))
-  }
-  refuse <- function(cells) {
-    rule <- "only 0, 1 or blanks"
-    abort_cell(cells, "interactions", rule, c("Row", "skill"), NULL, "interactions", call)
-  }
-  shown <- list(as.character(row_numbers(table)), skills)
-  rows <- binary_matrix(table, skill_columns(table, skills, call), shown, refuse)
-  rows[is.na(rows)] <- 0L
-  rows
-}
-
-check_interactions <- function(interactions, call) {
-  sizes <- rowSums(interactions)
-  if (any(sizes < 2)) {
-    first <- which(sizes < 2)[[1]]
-    abort_dualqnet(
-      c(
-        "An interaction must join at least two skills.",
-        x = "Interaction {first} has {sizes[[first]]} skill{?s}."
-      ),
-      "interactions", call
-    )
-  }
-  check_distinct(rownames(interactions), "interaction", "interactions", call)
+  table <- drop_padding(as_table(interactions, "interactions", call))
+  labels <- if (length(table$columns) > length(skills)) columns_where(table, is_id_like)
+  table <- drop_columns(table, c(labels, spacer_columns(table)))
+  skill_marks(table, skill_columns(table, skills, call), skills, "Row", "interactions", call)
 }

@@ -8,9 +8,11 @@ item_columns <- function(table, spellings, source, call, placeholders = c("", "v
   best <- which.max(vapply(matches, function(found) sum(!is.na(found)), 0))
   items <- spellings[[best]]
   named <- matches[[best]][!is.na(matches[[best]])]
-  if (length(named) > 0) {
+  if (length(named) == length(items)) {
+    columns <- c(named, if (!all(table$columns %in% named)) unlisted_items(table, named, call))
+    hint <- "Give each item a row in the Q-matrix, or remove its column."
+  } else if (length(named) > 0) {
     columns <- union(table$columns, named)
-    if (length(columns) > length(named)) check_spare_columns(table, named, source, call)
     hint <- "For an item that nobody saw, add a column of NA."
   } else {
     # With no name to go by, every column is an item, but for empty ones after the last.
@@ -23,34 +25,25 @@ item_columns <- function(table, spellings, source, call, placeholders = c("", "v
   }
   columns[line_up(
     items, table$names[columns], "item", table$arg, call,
-    source = source, spare = TRUE, placeholders = placeholders, hint = hint
+    source = source, placeholders = placeholders, hint = hint
   )]
 }
 
 # read.csv() turns a second "q1" into "q1.1", and "item21" beside "item1" to "item20" is an item
 # too. Neither may be carried along unseen.
-check_spare_columns <- function(table, named, source, call) {
+unlisted_items <- function(table, named, call) {
   spare <- setdiff(table$columns, named)
   items <- table$names[named]
   stems <- sub("[.][0-9]$", "", table$names[spare])
   check_distinct(c(items, items[match(tolower(stems), tolower(items), 0)]), "item", table$arg, call)
   shape <- function(names) gsub("[0-9][0-9-]*[a-z]?", "#", loose_name(names))
   alike <- shape(table$names[spare]) %in% grep("#", shape(items), value = TRUE)
-  unlisted <- table$names[columns_where(table, is_scored, spare[alike])]
-  if (length(unlisted) > 0) {
-    abort_dualqnet(
-      c(
-        "{.arg {table$arg}} has items that {source} lacks: {quote_names(unlisted, 20)}.",
-        i = "Give each a row in the Q-matrix, or remove its column."
-      ),
-      c("item_names", "size"), call
-    )
-  }
+  columns_where(table, is_scored, spare[alike])
 }
 
 item_count_hint <- function(table, items) {
   odd <- columns_where(table, Negate(is_scored))
-  row_labels <- unlist(name_sets(table, table$columns[1]))
+  row_labels <- c(table$row_names, as_text(table_column(table, table$columns[1])))
   if (table$n == length(items) && (length(odd) == 0 || any(items %in% row_labels))) {
     "It may be transposed: it must have a row per student."
   } else if (length(odd) > 0) {

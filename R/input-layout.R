@@ -1,7 +1,8 @@
 # Signs that a table is not what it seems. These are rules of thumb, so they only ever refuse.
 
-# Stops when the file behind a table was read with the wrong separator or header line.
-check_table_layout <- function(table, call) {
+# Stops when the file behind a table was read with the wrong separator or header line. `wanted`
+# names the columns that it should have.
+check_table_layout <- function(table, wanted, call) {
   names <- table$names[table$columns]
   problem <- if (is_unsplit(table)) {
     c(
@@ -20,6 +21,14 @@ check_table_layout <- function(table, call) {
       i = "Read the file again from that line, with {.code skip =} for any title above it and
            {.code header = TRUE}."
     )
+  } else if (is_shifted(table, wanted)) {
+    c(
+      "The columns of {.arg {table$arg}} seem to be shifted: it has row names, and its last column,
+       {quote_names(names[length(names)])}, is empty.",
+      i = "If the file's rows end in a comma that its header lacks, add one to the header and read
+           it again.",
+      i = "If the table is right, remove that column or move it from the end."
+    )
   }
   if (!is.null(problem)) {
     abort_dualqnet(problem, "layout", call)
@@ -27,10 +36,7 @@ check_table_layout <- function(table, call) {
 }
 
 is_unsplit <- function(table) {
-  if (length(table$columns) != 1) {
-    return(FALSE)
-  }
-  values <- plain_values(table_column(table, table$columns))
+  values <- if (length(table$columns) == 1) plain_values(table_column(table, table$columns))
   is.character(values) && any(grepl("[01][;,\t|][ \"]*[01;,\t|]", values, useBytes = TRUE))
 }
 
@@ -57,46 +63,35 @@ buried_header <- function(table) {
 
 # When the rows of a file have one field more than its header, readers take the first for row
 # names. Each header then stands over its neighbour's values, and the last over nothing.
-check_not_shifted <- function(table, wanted, call) {
+is_shifted <- function(table, wanted) {
   last <- table$columns[length(table$columns)]
   has_lead <- table$names[1] %in% c("V1", "row.names") && !any(table$names == "V2") ||
     !is.matrix(table$cells) && !table$is_numbered
-  if (!has_lead || length(table$columns) == length(wanted) || !any(empty_columns(table, last))) {
-    return()
-  }
-  spare <- setdiff(table$columns, match_names(wanted, table$names))
-  if (length(columns_where(table, is_scored, spare)) > 0) {
-    abort_dualqnet(
-      c(
-        "The columns of {.arg {table$arg}} seem to be shifted: it has row names, and its last
-         column, {quote_names(table$names[last])}, is empty.",
-        i = "If the file's rows end in a comma that its header lacks, add one to the header and
-             read it again.",
-        i = "If the table is right, remove that column or move it from the end."
-      ),
-      "layout", call
-    )
-  }
+  has_lead && length(table$columns) != length(wanted) && length(empty_columns(table, last)) > 0 &&
+    !all(columns_where(table, is_scored) %in% match_names(wanted, table$names))
 }
 
-# A sheet of ticks has one value, and blanks beyond whole rows and columns. So may a few new
-# students who were asked little.
-check_not_ticks <- function(values, arg, call, few_may_be = FALSE) {
+# So many students may well have got right all that they were asked.
+few_students <- 10
+
+# A sheet of ticks has one value, and blanks beyond whole rows and columns. Up to `most` rows of
+# that kind are read as they stand, aloud.
+check_not_ticks <- function(values, arg, call, most = 0) {
   value <- if (anyNA(values)) max(values, -1L, na.rm = TRUE)
   if (is.null(value) || min(values, 1L, na.rm = TRUE) != value) {
     return()
   }
   given <- rowSums(!is.na(values))
   n_gappy <- sum(given > 0 & given < sum(colSums(!is.na(values)) > 0))
-  if (if (few_may_be) n_gappy > 1 && sum(given) >= 10 else n_gappy > 0) {
-    abort_dualqnet(
-      c(
-        "{.arg {arg}} holds only {value}s and blanks, and a blank counts as unknown.",
-        i = "If a blank means {1L - value}, fill it in: {.code x[is.na(x)] <- {1L - value}}.",
-        i = if (few_may_be) "If not, pass these rows together with one that has a {1L - value}."
-      ),
-      "one_sided", call
-    )
+  text <- c(
+    "{.arg {arg}} holds only {value}s and blanks, and a blank counts as unknown.",
+    i = "If a blank means {1L - value}, fill it in: {.code x[is.na(x)] <- {1L - value}}."
+  )
+  if (n_gappy > most) {
+    way_out <- if (most > 0) "If not, pass these rows together with one that has a {1L - value}."
+    abort_dualqnet(c(text, i = way_out), "one_sided", call)
+  } else if (n_gappy > 0) {
+    cli::cli_inform(text, class = "dualqnet_message_one_sided")
   }
 }
 
@@ -111,20 +106,22 @@ is_scoring_label <- function(x) {
 }
 
 # A row with such a label, as its id or in a carried column, and with no wrong answer. A key to
-# true-or-false items may have zeros.
-check_no_key_row <- function(table, ids, columns, carried, call) {
-  texts <- lapply(columns_where(table, Negate(is.numeric), carried), table_column, table = table)
-  for (labels in if (table$n > 1) c(list(ids), lapply(texts, as_text))) {
-    rows <- which(is_scoring_label(labels))
-    repeated <- labels[rows][duplicated(labels[rows])]
-    for (row in rows[!labels[rows] %in% c(repeated, "Mark")]) {
+# true-or-false items may have zeros. A Max or a Mark with students on both sides is one of them.
+check_no_key_row <- function(table, ids, columns, extra, call) {
+  # It stands near the top or the bottom, so the middle of a long table is not searched.
+  ends <- unique(c(seq_len(min(table$n, 500)), max(1, table$n - 500):table$n))
+  for (labels in if (table$n > 1) c(list(ids), extra)) {
+    rows <- ends[is_scoring_label(as_text(labels[ends]))]
+    found <- as_text(labels[rows])
+    is_person <- found %in% c("Max", "Mark") & rows > 1 & rows < table$n
+    for (row in rows[!is_person & !found %in% found[duplicated(found)]]) {
       cells <- vapply(columns, function(j) parse_binary(table_column(table, j)[row]), 0L)
       if (!0L %in% cells || grepl("key|answer|solution", labels[row], ignore.case = TRUE)) {
         abort_dualqnet(
           c(
             "Row {row_numbers(table)[row]} of {.arg {table$arg}}, {quote_names(labels[row])}, seems
              to hold a key, the points possible or totals.",
-            i = "Remove that row. If it is a student, give them another name."
+            i = "Remove that row. If it is a student, add their surname or its initial."
           ),
           "key_row", call
         )

@@ -9,18 +9,17 @@
 #   absent        whether it may lack some, which get NA, so long as it names no others
 #   placeholders  the stems of names that only count, as "v" is of V1, V2, V3
 #   class, hint   a further class for the errors, and further advice
-line_up <- function(wanted, available, what, arg, call, ..., source = "`q`",
+line_up <- function(wanted, available, what, arg, call, source = "`q`",
                     n_available = length(available), spare = FALSE, absent = FALSE,
                     placeholders = placeholder_stems(what), class = NULL, hint = NULL) {
-  rlang::check_dots_empty()
   sides <- list(what = what, arg = arg, source = source, call = call, class = class, hint = hint)
   matcher <- if (what == "student") match else match_names
   found <- if (any(nzchar(available))) matcher(wanted, available)
   if (all(is.na(found))) {
     return(line_up_unlike(wanted, available, n_available, placeholders, sides))
   }
-  check_distinct(available[available %in% available[found]], what, arg, call)
-  others <- available[!seq_along(available) %in% found]
+  check_distinct(available[available %in% available[found[!is.na(found)]]], what, arg, call)
+  others <- available[!seq_along(available) %in% found & !is.na(available)]
   lacks <- anyNA(found)
   if (lacks && !absent || length(others) > 0 && (lacks || !spare)) {
     abort_unpaired(sides, "share only some {what} names", wanted[is.na(found)], others)
@@ -41,32 +40,19 @@ line_up_unlike <- function(wanted, available, n, placeholders, sides) {
       c("size", sides$class), sides$call
     )
   }
-  if (!any(nzchar(available)) || !any(nzchar(wanted))) {
+  is_nameless <- has_no_names(available, placeholders) || has_no_names(wanted, placeholders)
+  if (is_nameless && (sides$what == "student" || !are_numbered_apart(wanted, available))) {
     return(seq_len(n))
   }
-  if (!has_no_names(wanted, placeholders) && !has_no_names(available, placeholders)) {
-    return(line_up_other_names(wanted, available, sides))
-  }
-  if (sides$what != "student") {
-    check_numbering(wanted, available, sides$what, sides$arg, sides$call, sides)
-  }
-  seq_len(n)
-}
-
-line_up_other_names <- function(wanted, available, sides) {
   # Students of two classes may well be numbered alike, so their numbers prove nothing.
   if (sides$what == "student") {
     abort_unpaired(sides, "have no id in common, so these are other students", wanted, available)
   }
-  within <- match_within(wanted, available)
-  if (is.null(within) && !are_numbered_alike(wanted, available)) {
-    check_numbering(wanted, available, sides$what, sides$arg, sides$call, sides)
-    abort_unpaired(sides, "share no {what} name", wanted, available)
+  if (!are_numbered_alike(wanted, available)) {
+    abort_unpaired(sides, "share no {what} name, and may differ in order", wanted, available)
   }
-  found <- within %||% seq_along(wanted)
-  how <- if (is.null(within)) "by position" else "by part of their names"
-  mention_pairing(sides, how, wanted, available[found])
-  found
+  mention_position(sides, wanted, available)
+  seq_len(n)
 }
 
 # What R, this package and its peers count with when they are given no names.
@@ -79,21 +65,15 @@ placeholder_stems <- function(what) {
 }
 
 has_no_names <- function(names, stems) {
-  counts <- function(stem) {
-    loose_name(names[1]) == paste0(stem, 1) &&
-      all(loose_name(names) == paste0(stem, seq_along(names)))
-  }
-  !any(nzchar(names)) || any(vapply(stems, counts, NA))
+  stem <- sub("1$", "", loose_name(names[1]))
+  !any(nzchar(names)) || stem %in% stems && all(loose_name(names) == paste0(stem, seq_along(names)))
 }
 
 # Even V1, V2, V3 should not pair by position with "Q3, Q1, Q2".
-check_numbering <- function(wanted, available, what, arg, call,
-                            sides = list(what = what, arg = arg, source = "`q`", call = call)) {
-  ours <- serial_numbers(wanted)
-  theirs <- serial_numbers(available)
-  if (setequal(ours, theirs) && any(ours != theirs)) {
-    abort_unpaired(sides, "have other {what} names, numbered in another order", wanted, available)
-  }
+are_numbered_apart <- function(x, y) {
+  ours <- serial_numbers(x)
+  theirs <- serial_numbers(y)
+  setequal(ours, theirs) && any(ours != theirs)
 }
 
 # "Q3, Q1a" against "Item 3, Item 1a", or "b101, b102" against "Item01, Item02". "Q21, Q22" are
@@ -120,30 +100,9 @@ serial_numbers <- function(names) {
   Find(Negate(anyDuplicated), lapply(places, function(k) as.numeric(vapply(numbers, `[`, "", k))))
 }
 
-# "Q1" is within "Q1 (2 marks)", and "add" within "true_add". NULL unless the names of one side are
-# each within just one name of the other, and each within another.
-match_within <- function(x, y) {
-  words <- lapply(list(x, y), function(names) {
-    paste0(" ", gsub("[._]+", " ", plain_name(names)), " ")
-  })
-  holders <- function(parts, wholes) {
-    found <- integer(length(parts))
-    for (i in seq_along(parts)) {
-      holder <- grep(parts[i], wholes, fixed = TRUE)
-      if (length(holder) != 1) return(NULL)
-      found[i] <- holder
-    }
-    if (!anyDuplicated(found)) found
-  }
-  if (all(nzchar(c(x, y)))) {
-    reverse <- holders(words[[2]], words[[1]])
-    holders(words[[1]], words[[2]]) %||% if (!is.null(reverse)) order(reverse)
-  }
-}
-
-mention_pairing <- function(sides, how, wanted, available) {
+mention_position <- function(sides, wanted, available) {
   cli::cli_inform(
-    c(i = "Pairing the {sides$what}s of {.arg {sides$arg}} with those of {sides$source} {how}:
+    c(i = "Pairing the {sides$what}s of {.arg {sides$arg}} with those of {sides$source} by position:
            {quote_names(available[1])} is {quote_names(wanted[1])}, and so on."),
     class = "dualqnet_message_paired"
   )
@@ -170,9 +129,12 @@ match_names <- function(wanted, available) {
   found <- match(wanted, available, incomparables = "")
   for (key in list(make.names, tolower, loose_name)) {
     open <- which(is.na(found) & nzchar(wanted))
-    free <- setdiff(which(nzchar(available)), found)
-    if (length(open) == 0 || length(free) == 0) break
-    found[open] <- free[match_unique(key(wanted[open]), key(available[free]))]
+    free <- if (length(open) > 0) setdiff(which(nzchar(available)), found)
+    if (length(free) == 0) break
+    ours <- key(wanted[open])
+    theirs <- key(available[free])
+    ambiguous <- c("", ours[duplicated(ours)], theirs[duplicated(theirs)])
+    found[open] <- free[match(ours, theirs, incomparables = ambiguous)]
   }
   found
 }
@@ -181,19 +143,12 @@ share_names <- function(x, y) {
   !all(is.na(match_names(x %||% "", y)))
 }
 
-match_unique <- function(x, table) {
-  match(x, table, incomparables = c("", x[duplicated(x)], table[duplicated(table)]))
-}
-
-# Without case, leading zeros and the "X" that make.names() puts before a digit.
-plain_name <- function(x) {
-  x <- sub("^x(?=[0-9._])", "", tolower(make.names(x)), perl = TRUE)
-  gsub("(?<![0-9])0+(?=[0-9])", "", x, perl = TRUE)
-}
-
-# Without punctuation too, except between numbers.
+# Without case, leading zeros, the "X" that make.names() puts before a digit, and punctuation other
+# than between numbers.
 loose_name <- function(x) {
-  gsub("[._]", "", gsub("(?<=[0-9])[._]+(?=[0-9])", "-", plain_name(x), perl = TRUE))
+  x <- sub("^x(?=[0-9._])", "", tolower(make.names(x)), perl = TRUE)
+  x <- gsub("(?<![0-9])0+(?=[0-9])", "", x, perl = TRUE)
+  gsub("[._]", "", gsub("(?<=[0-9])[._]+(?=[0-9])", "-", x, perl = TRUE))
 }
 
 check_distinct <- function(names, what, arg, call) {

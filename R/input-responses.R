@@ -1,12 +1,10 @@
 prepare_data <- function(responses, q, id = NULL, missing = NULL, call = rlang::caller_env()) {
   check_missing_codes(missing, call)
   table <- as_table(responses, "responses", call)
-  check_table_layout(table, call)
-  q <- read_q(q, table$names, call)
+  q <- read_q(q, table$names, length(table$columns) - length(id), call)
   q_names <- rownames(q) %||% character(nrow(q))
-  check_not_shifted(table, q_names, call)
-  table <- take_id_column(table, id, missing, required = TRUE, call)
-  check_q_shape(q, table, call)
+  check_table_layout(table, q_names, call)
+  table <- take_id_column(table, id, missing, required = !is.null(id), call)
   columns <- item_columns(table, list(q_names), "`q`", call)
   # Q's spelling wins a match by name, since no reader has mangled it. Otherwise the responses'
   # names win, since new data will have them.
@@ -17,7 +15,9 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, call = rlang::
 
   students <- read_students(table, columns, rownames(q), missing, call)
   check_distinct(students$ids, "student", "responses", call)
-  check_any_answer(students$responses, call)
+  if (is.na(students$responses[1]) && max(students$responses, -1L, na.rm = TRUE) < 0) {
+    abort_dualqnet("{.arg responses} holds no answers: every response is missing.", "empty", call)
+  }
   check_not_ticks(students$responses, "responses", call)
   mention_scored_extras(students$extra)
   blueprint <- list(
@@ -33,9 +33,8 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, call = rlang::
 
 prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg = "newdata") {
   table <- as_table(newdata, arg, call)
-  check_table_layout(table, call)
   items <- blueprint$items
-  check_not_shifted(table, items, call)
+  check_table_layout(table, items, call)
   table <- take_id_column(table, blueprint$id, blueprint$missing, required = FALSE, call)
   # A fit that was given no names has made up item1, item2 and so on.
   is_made_up <- !isTRUE(blueprint$was_named) && has_no_names(items, "item")
@@ -54,7 +53,7 @@ prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg 
     )
   }
   students <- read_students(table, columns, items, blueprint$missing, call)
-  check_not_ticks(students$responses, arg, call, few_may_be = TRUE)
+  check_not_ticks(students$responses, arg, call, most = few_students)
   # Row names may repeat, as they do after resampling: scoring joins nothing on them.
   if (!is.null(table$id_column)) {
     check_distinct(students$ids, "student", arg, call)
@@ -64,23 +63,19 @@ prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg 
 
 read_students <- function(table, columns, items, missing, call) {
   carried <- setdiff(table$columns, columns)
-  carried <- setdiff(carried, empty_columns(table, carried[is_placeholder(table$names[carried])]))
-  table <- drop_padding_rows(table, carried, call)
+  carried <- setdiff(carried, spacer_columns(table, carried))
+  table <- drop_padding_students(table, carried)
   ids <- student_ids(table, call)
-  check_no_key_row(table, ids, columns, carried, call)
-  responses <- binary_matrix(
-    table, columns, list(ids %||% as.character(seq_len(table$n)), items),
-    function(cells) abort_response_value(cells, table$arg, call), missing
-  )
-  extra <- lapply(carried, table_column, table = table)
-  names(extra) <- make.unique(as.character(column_labels(table, carried)))
-  list(responses = responses, extra = if (length(extra) > 0) list2DF(extra), ids = ids)
-}
-
-check_any_answer <- function(responses, call) {
-  if (is.na(responses[1]) && max(responses, -1L, na.rm = TRUE) < 0) {
-    abort_dualqnet("{.arg responses} holds no answers: every response is missing.", "empty", call)
+  extra <- carried_columns(table, carried)
+  check_no_key_row(table, ids, columns, extra, call)
+  refuse <- function(cells) {
+    rule <- "only 0 (wrong), 1 (right) or {.code NA} (no answer)"
+    advice <- response_advice(cells, table$arg)
+    abort_cell(cells, table$arg, rule, c("Student", "item"), advice, "response_value", call)
   }
+  shown <- list(ids %||% as.character(seq_len(table$n)), items)
+  responses <- binary_matrix(table, columns, shown, refuse, missing)
+  list(responses = responses, extra = extra, ids = ids)
 }
 
 # Such a column may be a covariate, or an item left out of Q: only the user can tell.
@@ -94,41 +89,27 @@ mention_scored_extras <- function(extra) {
   }
 }
 
-abort_response_value <- function(cells, arg, call) {
-  advice <- if (cells$in_one_row && length(cells$values) > 3) {
-    "All are in that row. If it holds totals or a key and not a student, remove it."
-  } else {
-    response_advice(cells$values, arg)
-  }
-  rule <- "only 0 (wrong), 1 (right) or {.code NA} (no answer)"
-  abort_cell(cells, arg, rule, c("Student", "item"), advice, "response_value", call)
-}
-
 # Declaring a mark such as a cross or "0%" missing would hide wrong answers, so `missing` is
 # offered only for what usually means no answer.
-response_advice <- function(values, arg) {
-  text <- readable_text(values)
+response_advice <- function(cells, arg) {
+  text <- readable_text(cells$values)
   number <- parse_number(text)
   is_code <- !is.na(number) & number == trunc(number) & (number < 0 | number >= 7)
   gap <- "^([-.?*_\u2013\u2014]+|#?n[/.]?a[.]?|null|m|miss.*|abs.*|omit.*|skip.*|not? [ar].*)$"
-  if (grepl("^[01][,;]+$", text[1])) {
-    return("The file's rows seem to end in a separator. Add one to its header, and read it again.")
-  }
-  if (!is.na(number[1]) && !is_code[1]) {
-    return(paste(
+  if (length(unique(cells$rows)) == 1 && length(text) > 3) {
+    "All are in that row. If it holds totals or a key and not a student, remove it."
+  } else if (grepl("^[01][,;]+$", text[1])) {
+    "The file's rows seem to end in a separator. Add one to its header, and read it again."
+  } else if (is_code[1] || grepl(gap, text[1], ignore.case = TRUE)) {
+    codes <- deparse1(if (is_code[1]) utils::head(number[is_code], 6) else text[1])
+    how <- if (arg == "responses") "set" else "replace it by NA or fit with"
+    sprintf("If this means no answer, %s `missing = %s`. Otherwise score it as 0 or 1.", how, codes)
+  } else if (is.na(number[1])) {
+    "Score the answers against the key first: 1 for right and 0 for wrong."
+  } else {
+    paste(
       "Partial credit and option numbers are not supported.",
       "Score each response as 0 or 1 first, for example with 1 for full marks only."
-    ))
+    )
   }
-  if (!is_code[1] && !grepl(gap, text[1], ignore.case = TRUE)) {
-    return("Score the answers against the key first: 1 for right and 0 for wrong.")
-  }
-  codes <- if (is_code[1]) as_text(number[is_code]) else quote_names(text[1])
-  if (length(codes) > 1) {
-    codes <- paste0("c(", toString(utils::head(codes, 6)), ")")
-  }
-  paste0(
-    "If this means no answer, ", if (arg == "responses") "set" else "replace it by NA or fit with",
-    " `missing = ", codes, "`. Otherwise score it as 0 or 1."
-  )
 }

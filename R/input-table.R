@@ -16,7 +16,7 @@ as_table <- function(x, arg, call, vector_as = c("row", "column")) {
   }
   check_is_table(x, arg, call)
   table <- list(
-    cells = if (is.matrix(x)) x else frame_columns(x, arg, call),
+    cells = if (is.matrix(x)) x else lapply(seq_along(x), function(j) .subset2(x, j)),
     names = clean_names(colnames(x) %||% character(ncol(x)), arg, call),
     row_names = if (is.matrix(x) || .row_names_info(x) > 0) rownames(x),
     columns = seq_len(ncol(x)),
@@ -29,8 +29,8 @@ as_table <- function(x, arg, call, vector_as = c("row", "column")) {
 }
 
 is_plain_vector <- function(x) {
-  is_path <- is.character(x) && length(x) == 1 && is.null(names(x)) && !x %in% c("0", "1")
-  !is.null(x) && is.atomic(x) && length(dim(x)) < 2 && !is_path
+  is_path <- rlang::is_string(x) && is.null(names(x)) && !x %in% c("0", "1")
+  rlang::is_atomic(x) && length(dim(x)) < 2 && !is_path
 }
 
 check_is_table <- function(x, arg, call) {
@@ -48,11 +48,7 @@ check_is_table <- function(x, arg, call) {
       "{.arg {arg}} is empty: it has {nrow(x)} row{?s} and {ncol(x)} column{?s}.", "empty", call
     )
   }
-}
-
-frame_columns <- function(x, arg, call) {
-  columns <- lapply(seq_along(x), function(j) .subset2(x, j))
-  nested <- vapply(columns, function(column) NCOL(column) > 1 || is.data.frame(column), NA)
+  nested <- if (is.data.frame(x)) vapply(x, function(j) NCOL(j) > 1 || is.data.frame(j), NA)
   if (any(nested)) {
     abort_dualqnet(
       c(
@@ -62,7 +58,6 @@ frame_columns <- function(x, arg, call) {
       "type", call
     )
   }
-  columns
 }
 
 # readr and readxl add "...3" to a blank or repeated name.
@@ -83,12 +78,7 @@ clean_text <- function(x, arg, call) {
       "encoding", call
     )
   }
-  trim_text(x)
-}
-
-# Also trims the no-break and zero-width spaces that come with pasted text.
-trim_text <- function(x) {
-  gsub("^[\\s\u00a0\u200b\u3000\ufeff]+|[\\s\u00a0\u200b\u3000\ufeff]+$", "", x, perl = TRUE)
+  readable_text(x)
 }
 
 table_column <- function(table, j) {
@@ -114,21 +104,16 @@ unnamed_columns <- function(table) {
 }
 
 columns_where <- function(table, holds, columns = table$columns) {
-  Filter(function(j) holds(table_column(table, j)), columns)
+  columns[vapply(columns, function(j) holds(table_column(table, j)), NA)]
 }
 
 empty_columns <- function(table, columns = table$columns) {
   columns_where(table, function(x) all(is_blank(x)), columns)
 }
 
-id_like_columns <- function(table, columns = table$columns) {
-  if (is.list(table$cells) || is.character(table$cells)) columns_where(table, is_id_like, columns)
-}
-
-# What may name the rows: the text of each of `columns`, and then the row names.
-name_sets <- function(table, columns) {
-  sets <- lapply(columns, function(j) readable_text(as_text(table_column(table, j))))
-  c(sets, if (!is.null(table$row_names)) list(table$row_names))
+# Those of `columns` that are empty and have no name of the user's.
+spacer_columns <- function(table, columns = table$columns) {
+  empty_columns(table, columns[is_placeholder(table$names[columns])])
 }
 
 drop_columns <- function(table, columns) {
@@ -144,27 +129,21 @@ row_name_column <- function(table, missing = NULL) {
   if (is_unnamed && !is_binary(table_column(table, first), missing)) first
 }
 
-empty_rows <- function(table, columns = table$columns) {
+# Drops the rows that are blank throughout, unless their row names say what they are.
+drop_padding <- function(table) {
   rows <- seq_len(table$n)
-  for (j in columns) {
+  for (j in c(table$id_column, table$columns)) {
     rows <- rows[is_blank(table_column(table, j)[rows])]
     if (length(rows) == 0) break
   }
-  rows
-}
-
-drop_rows <- function(table, rows, call) {
-  if (length(rows) == 0) {
+  if (!is.null(table$row_names) && !table$is_numbered && is.null(table$id_column)) {
+    rows <- rows[grepl("^(\\s*|NA[.0-9]*)$", table$row_names[rows])]
+  }
+  if (length(rows) %in% c(0, table$n)) {
     return(table)
   }
-  if (length(rows) == table$n) {
-    abort_dualqnet("{.arg {table$arg}} is empty: every row is blank.", "empty", call)
-  }
-  table$cells <- if (is.matrix(table$cells)) {
-    table$cells[-rows, , drop = FALSE]
-  } else {
-    lapply(table$cells, function(column) column[-rows])
-  }
+  cells <- table$cells
+  table$cells <- if (is.matrix(cells)) cells[-rows, , drop = FALSE] else lapply(cells, `[`, -rows)
   table$row_numbers <- row_numbers(table)[-rows]
   table["row_names"] <- list(table$row_names[-rows])
   table$n <- table$n - length(rows)

@@ -7,23 +7,16 @@ not_binary <- -1L
 # codes; a labelled column means its values, less those that SPSS declares missing.
 plain_values <- function(x) {
   if (inherits(x, "haven_labelled")) {
-    return(labelled_values(x))
+    values <- as.vector(unclass(x))
+    range <- attr(x, "na_range") %||% NA
+    is_declared <- values %in% attr(x, "na_values") | values >= range[1] & values <= range[2]
+    return(replace(values, which(is_declared), NA))
   }
   if (is.list(x) && !inherits(x, "POSIXlt")) {
     return(vapply(x, function(cell) toString(as_text(cell[!is.na(cell)])), ""))
   }
   is_number <- is.numeric(x) && !inherits(x, "integer64")
   if (is_number || is.logical(x)) as.vector(unclass(x)) else as.character(x)
-}
-
-labelled_values <- function(x) {
-  values <- as.vector(unclass(x))
-  values[values %in% attr(x, "na_values")] <- NA
-  range <- attr(x, "na_range")
-  if (!is.null(range)) {
-    values[which(values >= range[1] & values <= range[2])] <- NA
-  }
-  values
 }
 
 # as.character() would turn student 100000 into "1e+05".
@@ -42,13 +35,7 @@ as_text <- function(x) {
 
 is_blank <- function(x) {
   x <- plain_values(x)
-  if (!is.character(x)) {
-    return(is.na(x))
-  }
-  blank <- is.na(x)
-  valid <- which(!blank & validEnc(x))
-  blank[valid] <- !nzchar(trim_text(x[valid]))
-  blank
+  if (is.character(x)) is.na(x) | !nzchar(readable_text(x)) else is.na(x)
 }
 
 is_binary <- function(x, missing = NULL) {
@@ -80,23 +67,22 @@ parse_binary <- function(x, missing = NULL) {
     return(clean)
   }
   distinct <- unique(x)
-  parse_distinct(distinct, missing)[match(x, distinct)]
-}
-
-parse_distinct <- function(x, missing) {
-  text <- tolower(readable_text(as_text(x)))
-  number <- if (is.character(x)) parse_number(text) else x
-  codes <- tolower(trim_text(as_text(missing %||% character())))
-  value <- rep(not_binary, length(x))
+  text <- tolower(readable_text(as_text(distinct)))
+  number <- if (is.character(x)) parse_number(text) else distinct
+  codes <- tolower(readable_text(as_text(missing)))
+  value <- rep(not_binary, length(distinct))
   value[number %in% 0 | text %in% "false"] <- 0L
   value[number %in% 1 | text %in% "true"] <- 1L
   is_code <- text %in% codes | (!is.na(number) & number %in% parse_number(codes))
-  value[is.na(x) | text %in% c("", "na", "nan") | is_code] <- NA
-  value
+  value[is.na(distinct) | text %in% c("", "na", "nan") | is_code] <- NA
+  value[match(x, distinct)]
 }
 
+# Valid text, trimmed also of the no-break and zero-width spaces that come with pasting.
 readable_text <- function(x) {
-  trim_text(iconv(enc2utf8(x), "UTF-8", "UTF-8", sub = "?"))
+  invalid <- which(!validEnc(x))
+  x[invalid] <- iconv(x[invalid], "UTF-8", "UTF-8", sub = "?")
+  gsub("^[\\s\u00a0\u200b\u3000\ufeff]+|[\\s\u00a0\u200b\u3000\ufeff]+$", "", x, perl = TRUE)
 }
 
 # Decimal commas count, except before three digits, where they may mark thousands.
@@ -122,49 +108,39 @@ clean_binary <- function(x) {
 
 # The chosen columns as an integer matrix. `refuse(cells)` must stop; it gets the bad cells.
 binary_matrix <- function(table, columns, dimnames, refuse, missing = NULL) {
-  values <- clean_matrix(table$cells, columns)
+  cells <- table$cells
+  is_numbers <- (is.numeric(cells) || is.logical(cells)) && !inherits(cells, "integer64")
+  values <- if (is_numbers && identical(columns, seq_len(ncol(cells)))) clean_binary(unclass(cells))
   if (is.null(values)) {
-    values <- vapply(
-      columns, function(j) parse_binary(table_column(table, j), missing), integer(table$n)
-    )
+    parse_column <- function(j) parse_binary(table_column(table, j), missing)
+    values <- vapply(columns, parse_column, integer(table$n))
     if (min(values, 0L, na.rm = TRUE) == not_binary) {
-      refuse(bad_cells(table, columns, which(values == not_binary), dimnames))
+      refuse(bad_cells(table, columns, matrix(values == not_binary, table$n, dimnames = dimnames)))
     }
   }
   # Called as a function, this wraps the user's matrix. As an assignment it would copy it.
   `attributes<-`(values, list(dim = c(table$n, length(columns)), dimnames = dimnames))
 }
 
-clean_matrix <- function(cells, columns) {
-  whole <- is.matrix(cells) && identical(columns, seq_len(ncol(cells)))
-  is_number <- is.numeric(cells) && !inherits(cells, "integer64")
-  if (whole && (is_number || is.logical(cells))) clean_binary(unclass(cells))
-}
-
-# The first bad cell, how many there are, their distinct values, and whether they share a row.
-bad_cells <- function(table, columns, positions, dimnames) {
-  row <- (positions - 1) %% table$n + 1
-  column <- (positions - 1) %/% table$n + 1
-  values <- lapply(unique(column), function(j) {
-    as_text(unique(plain_values(table_column(table, columns[j]))[row[column == j]]))
-  })
+# The row of each bad cell, the column of the first, and their distinct values.
+bad_cells <- function(table, columns, is_bad) {
+  at <- which(is_bad, arr.ind = TRUE)
+  text <- function(k) as_text(table_column(table, columns[k])[which(is_bad[, k])])
   list(
-    row = dimnames[[1]][row[1]],
-    column = dimnames[[2]][column[1]],
-    values = unique(unlist(values)),
-    count = length(positions),
-    in_one_row = all(row == row[1])
+    rows = rownames(at), column = colnames(is_bad)[at[1, 2]],
+    values = unique(unlist(lapply(unique(at[, 2]), text)))
   )
 }
 
 # `rule` is a template of ours. `nouns` says what the rows and the columns are.
 abort_cell <- function(cells, arg, rule, nouns, advice, class, call) {
+  count <- length(cells$rows)
   abort_dualqnet(
     c(
       paste0("{.arg {arg}} must hold ", rule, "."),
-      x = "{nouns[1]} {quote_names(cells$row)} has {quote_names(cells$values[1])} for {nouns[2]}
-           {quote_names(cells$column)}.",
-      x = if (cells$count > 1) "In all, {cells$count} cells are {quote_names(cells$values, 6)}.",
+      x = "{nouns[1]} {quote_names(cells$rows[1])} has {quote_names(cells$values[1])} for
+           {nouns[2]} {quote_names(cells$column)}.",
+      x = if (count > 1) "In all, {count} cells are {quote_names(cells$values, 6)}.",
       i = if (!is.null(advice)) "{advice}"
     ),
     class, call
@@ -172,13 +148,8 @@ abort_cell <- function(cells, arg, rule, nouns, advice, class, call) {
 }
 
 check_missing_codes <- function(missing, call) {
-  if (!is.null(missing) && !is.atomic(missing)) {
-    abort_argument(missing, "a vector of codes, such as c(9, 99)", "missing", call)
-  }
-  if (any(parse_binary(missing) %in% 0:1)) {
-    abort_dualqnet(
-      "{.arg missing} cannot include 0 or 1, which mean a wrong and a right answer.",
-      "argument", call
-    )
+  if (!is.null(missing) && (!is.atomic(missing) || any(parse_binary(missing) %in% 0:1))) {
+    problem <- "{.arg missing} must be a vector of codes, such as c(9, 99), without 0 or 1."
+    abort_dualqnet(problem, "argument", call)
   }
 }

@@ -53,8 +53,8 @@ from every method and, for accuracy, a known truth.
 \section{Lining up}{
 
 Students are matched by id and skills by name, or by position where a side has no names; see
-\link{dualqnet_input}. A fit knows its students only by their \code{id} or row names. A student whose
-class is unknown on either side is left out, with a message.
+\link{dualqnet_input}. A fit without an \code{id} is matched by a column of ids that both sides have. A
+student whose class is unknown on either side is left out, with a message.
 
 A fit of the GDINA package gives its EAP classes. That package drops students with fewer than
 two answers; the fit records which, so the others stay lined up. The output of

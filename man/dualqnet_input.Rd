@@ -31,9 +31,10 @@ and values that an SPSS file declares missing are missing. Any other code must b
 \code{missing}. Partial credit and the letters of options must be scored as 0 or 1 first.
 
 A missing answer is no evidence either way. If a skipped item should count as wrong, enter 0.
-A sheet of only 1s and blanks, or only 0s and blanks, is refused until its blanks are filled
-in. So is a row such as "Answer key" or "Points possible", and columns that a comma at the end
-of each row has shifted.
+A sheet of only 1s and blanks, or only 0s and blanks, is refused until its blanks are filled in.
+Up to ten such rows of new data, and any such \code{mastery}, are read as they stand, with a message
+(\code{dualqnet_message_one_sided}). A row such as "Answer key" or "Points possible" is refused, and
+so are columns that a comma at the end of each row has shifted.
 }
 
 \section{Names}{
@@ -41,12 +42,10 @@ of each row has shifted.
 One rule lines up items, skills and students. Results follow \code{q} and \code{responses}.
 \itemize{
 \item Names decide, in any order. Those of items and skills may differ in case, spaces, punctuation,
-leading zeros and the changes that \code{\link[=make.names]{make.names()}} makes, or all lie within longer ones, as
-\code{Q1} does in \verb{Q1 (2 marks)}. Ids must be the same.
+leading zeros and the changes that \code{\link[=make.names]{make.names()}} makes. Ids must be the same.
 \item A side with no names, or with placeholders such as \code{V1}, \code{V2}, pairs by position.
 \item Unlike names of items or skills pair by position only if their numbers prove the same order,
-as \code{b101}, \code{b102} and \code{Item01}, \code{Item02} do. A message of class \code{dualqnet_message_paired} says
-so.
+as \code{b101}, \code{b102} and \code{Item01}, \code{Item02} do. A message (\code{dualqnet_message_paired}) says so.
 \item Anything else is refused. If you know that the order is the same, remove one side's names.
 }
 }

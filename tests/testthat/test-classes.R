@@ -72,3 +72,31 @@ test_that("fits to other students, or to renumbered rows, are not paired by posi
     "another order", class = "dualqnet_error_id"
   )
 })
+
+test_that("ids that a fit only carries along are used, or its order is checked against them", {
+  expected <- agreement(fit_npc(example_responses, example_q), example_mastery)
+  for (ids in list(rownames(example_responses), 1:60, 60:1)) {
+    sheet <- function(x, header, rows = 1:60) {
+      as_sheet(`rownames<-`(as.matrix(x), ids)[rows, ], header)
+    }
+    fit <- fit_npc(sheet(example_responses, "pupil"), example_q)
+    expect_identical(agreement(fit, sheet(example_mastery, "pupil", 60:1)), expected)
+    expect_identical(agreement(sheet(example_mastery, "pupil", 60:1), fit), expected)
+    reversed <- function(header) fit_npc(sheet(example_responses, header, 60:1), example_q)
+    expect_identical(agreement(fit, reversed("pupil"))$aar, 1)
+    for (other in list(reversed("name"), sheet(example_mastery, "name", 60:1))) {
+      expect_error(agreement(fit, other), 'id = "pupil"', class = "dualqnet_error_id")
+      expect_error(compare_methods(other, fit), "id = ", class = "dualqnet_error_id")
+    }
+  }
+})
+
+test_that("carried columns that are no ids pass in the same order, and only in that", {
+  name <- replace(rownames(example_responses), 1:3, c("Sam", "Sam", ""))
+  sheet <- data.frame(name, rank = 60:1, seat = 1:60, example_responses, row.names = NULL)
+  fit <- fit_npc(sheet, example_q)
+  expect_identical(agreement(fit, unname(predict(fit, type = "class")))$aar, 1)
+  named <- function(rows) fit_npc(`rownames<-`(sheet[rows, -(2:3)], NULL), example_q)
+  expect_identical(agreement(named(1:60), named(1:60))$aar, 1)
+  expect_error(agreement(named(1:60), named(60:1)), "different orders", class = "dualqnet_error_id")
+})

@@ -46,16 +46,15 @@ test_that("a repeated item is found however the reader renamed it", {
   expect_error(prepare_data(twice, small_q()), class = "dualqnet_error_repeated_item")
 })
 
-test_that("decorated headers find their items in any order, and in new data", {
+test_that("decorated headers pair only in the order of their numbers, in new data too", {
   headers <- function(format) `colnames<-`(small_responses(), sprintf(format, 1:5))
   responses <- headers("Q %d [2 pts]")
-  data <- suppressMessages(prepare_data(responses, small_q()[5:1, ]))
-  expect_identical(data$responses, responses[, 5:1])
-  expect_identical(unname(data$q), unname(small_q()[5:1, ]))
+  expect_identical(suppressMessages(prepare_data(responses, small_q()))$responses, responses)
+  expect_error(prepare_data(responses, small_q()[5:1, ]), class = "dualqnet_error_item_names")
   blueprint <- prepare_data(small_responses(), small_q())$blueprint
   conform <- function(x) suppressMessages(prepare_newdata(x, blueprint))$responses
-  expect_identical(conform(headers("2027 Q %d")[, 5:1]), small_responses())
-  expect_error(conform(headers("2027 item %d")[, 5:1]), class = "dualqnet_error_item_names")
+  expect_identical(conform(headers("2027 Q %d")), small_responses())
+  expect_error(conform(headers("2027 Q %d")[, 5:1]), class = "dualqnet_error_item_names")
 })
 
 test_that("names in words need the same names, unless the other side was given none", {

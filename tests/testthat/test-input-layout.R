@@ -5,10 +5,10 @@ test_that("one value and blanks are refused wherever a blank may be the other va
   data <- prepare_data(x, example_q)
   for (sheet in list(ticks == 1, ifelse(x == 1, "1", ""), replace(x, x == 1, NA))) {
     expect_error(prepare_data(sheet, example_q), class = "dualqnet_error_one_sided")
-    expect_error(prepare_newdata(sheet[1:5, ], data$blueprint), class = "dualqnet_error_one_sided")
+    expect_error(prepare_newdata(sheet, data$blueprint), class = "dualqnet_error_one_sided")
   }
   labels <- replace(example_mastery, example_mastery == 0, NA)
-  expect_error(prepare_mastery(labels, data, allow_na = TRUE), class = "dualqnet_error_one_sided")
+  expect_error(agreement(example_mastery, labels), class = "dualqnet_error_one_sided")
 })
 
 test_that("sparse answers, and new students who got all that they saw right, are read", {
@@ -19,6 +19,12 @@ test_that("sparse answers, and new students who got all that they saw right, are
   for (new in list(rep(1, 20), rep(c(1, NA), c(15, 5)), cbind(matrix(1, 3, 19), NA))) {
     expect_equal(c(prepare_newdata(new, data$blueprint)$responses), c(new))
   }
+  booklets <- replace(x[1:4, ] * NA, cbind(1:4, 1:20), 1L)
+  expect_message(
+    new <- prepare_newdata(booklets, data$blueprint),
+    class = "dualqnet_message_one_sided"
+  )
+  expect_equal(new$responses, booklets)
 })
 
 with_row <- function(label, values) {
@@ -40,11 +46,19 @@ test_that("a key or a row of points is refused, wherever its label is", {
 })
 
 test_that("a perfect student is a student", {
-  for (name in c("Mark", "Max Weber", "Keyes", "S001", "Alicia Key")) {
+  for (name in c("Mark", "Max", "Max Weber", "Keyes", "S001", "Alicia Key")) {
     x <- with_row(name, 1L)
     expect_clean(prepare_data(x, small_q()), x)
   }
   expect_identical(nrow(prepare_data(with_row("Max", 0L), small_q())$responses), 7L)
+})
+
+test_that("a perfect Max above or below the class needs an initial", {
+  for (rows in list(c(4, 1:3), 1:4)) {
+    expect_error(prepare_data(with_row("Max", 1L)[rows, ], small_q()), "initial")
+    x <- with_row("Max B", 1L)[rows, ]
+    expect_clean(prepare_data(x, small_q()), x)
+  }
 })
 
 test_that("columns that trailing commas have shifted are refused", {

@@ -83,11 +83,27 @@ test_that("labels without ids may be subset along with responses that have them"
   expect_identical(unname(mastery), unname(small_mastery()[rows, ]))
 })
 
-test_that("skills within longer names are found, and other words are refused", {
+test_that("skills under other names are refused", {
   data <- prepare_data(small_responses(), small_q())
-  renamed <- function(names) `colnames<-`(small_mastery(), names)[, 3:1]
-  found <- suppressMessages(prepare_mastery(renamed(paste(colnames(small_q()), "(true)")), data))
-  expect_identical(found, small_mastery())
-  other_words <- renamed(c("sum", "simplify", "convert"))
-  expect_error(prepare_mastery(other_words, data), class = "dualqnet_error_skill_names")
+  for (names in list(paste("no", colnames(small_q())), c("sum", "simplify", "convert"))) {
+    labels <- `colnames<-`(small_mastery(), names)
+    expect_error(prepare_mastery(labels, data), class = "dualqnet_error_skill_names")
+  }
+})
+
+test_that("labels may list the known masters only", {
+  masters <- replace(example_mastery, example_mastery == 0, NA)
+  data <- prepare_data(example_responses, example_q)
+  expect_message(
+    labels <- prepare_mastery(masters, data, allow_na = TRUE),
+    class = "dualqnet_message_one_sided"
+  )
+  expect_equal(labels, as.matrix(masters))
+})
+
+test_that("a column of totals is not taken for forgotten ids", {
+  sheet <- data.frame(small_responses(), total = c(3, 1, 5, 0, 2, 3), row.names = NULL)
+  labels <- data.frame(number = 1:6, small_mastery(), row.names = NULL)
+  mastery <- prepare_mastery(labels, prepare_data(sheet, small_q()))
+  expect_identical(unname(mastery), unname(small_mastery()))
 })

@@ -37,17 +37,10 @@ test_that("a side without names pairs by position, in silence", {
   expect_error(pair(skills, NULL, n_available = 3), class = "dualqnet_error_size")
 })
 
-test_that("names within longer names pair in any order, aloud", {
-  items <- paste0("Q", c(1, 2, 10))
-  longer <- list(
-    c("Q10 [2 pts]", "Q1 [1 pt]", "Q2 [1 pt]"), c("y7.q10", "y7.q01", "y7.q02"),
-    c("Q10: 3 + 4?", "Q1: 2 + 2?", "Q2: Why?")
-  )
-  for (headers in longer) {
-    expect_message(found <- pair(items, headers), class = "dualqnet_message_paired")
-    expect_identical(found, c(2L, 3L, 1L))
-    expect_identical(suppressMessages(pair(headers, items)), c(3L, 1L, 2L))
-  }
+test_that("a name is not sought within a longer one, where a number may mean something else", {
+  headers <- c("Q1 (3 marks)", "Q2 (1 mark)", "Q3 (2 marks)")
+  expect_identical(suppressMessages(pair(c("1", "2", "3"), headers)), 1:3)
+  expect_error(pair(c("Q3", "Q1", "Q2"), headers), "order", class = "dualqnet_error_item_names")
 })
 
 test_that("unlike names pair by position only if their numbers prove the order", {

@@ -77,7 +77,10 @@ test_that("a column of points is refused, and a skill that every item needs is n
   for (name in c("max_score", "Points Possible", "MaxPoints", "weight")) {
     expect_error(with_column(name, 1), class = "dualqnet_error_points_column")
   }
-  expect_error(with_column("pts", c(1, 2, 1, 1, 3)), class = "dualqnet_error_points_column")
+  for (points in list(c(1, 2, 1, 1, 3), c(1, NA, 1, 1, 1), c(1, 1, 0, 1, 1))) {
+    expect_error(with_column("pts", points), class = "dualqnet_error_points_column")
+  }
+  expect_identical(colnames(with_column("weight", c(1, NA, NA, 1, NA)))[4], "weight")
   for (name in c("reading", "place value", "decimal points", "value", "mean")) {
     expect_identical(colnames(with_column(name, 1))[4], name)
   }
