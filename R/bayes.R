@@ -1,8 +1,3 @@
-# Beyond this Monte Carlo error in the mastery rates, another seed could tell a different story.
-settled_error <- 0.03
-# Shorter chains cannot estimate that error.
-fewest_sweeps <- 20
-
 fit_bayes <- function(input, control, call = rlang::caller_env()) {
   observations <- input$observations
   found <- run_job(rust_fit_bayes(input$test, observations, control), "Calibrating", call)
@@ -13,10 +8,12 @@ fit_bayes <- function(input, control, call = rlang::caller_env()) {
     # With labels it would be the likelihood of those too.
     log_lik = if (is.null(observations$labels)) nan_to_na(found$log_lik) else NA_real_,
     df = NA_real_,
-    converged = isTRUE(found$error <= settled_error) && found$sweeps >= fewest_sweeps,
+    converged = found$converged,
     iterations = found$sweeps,
     control = control,
-    certainty = list(profile = found$confidence, rate_interval = found$rate_interval)
+    certainty = list(
+      profile = found$confidence, rate_interval = found$rate_interval, doubts = found$doubts
+    )
   )
   prob <- fill_with_rates(fit$prob, !is_informed(observations))
   fit$certainty <- judge_classes(fit, prob, call)

@@ -48,5 +48,7 @@ model_from_format_1 <- function(model, test, is_sampled) {
   kind <- if (is.null(model[["shares"]])) "factor" else "shares"
   n_draws <- NCOL(model[["success"]])
   chain <- 1L + (is_sampled & seq_len(n_draws) > ceiling(n_draws / 2))
-  new_model(test, model[["success"]], new_population(kind, model[[kind]] %||% NA), chain)
+  # Without listed profiles, 64 of the draws scored a student.
+  scoring <- if (kind == "factor") list(n_draws = 64L)
+  new_model(test, model[["success"]], new_population(kind, model[[kind]] %||% NA), chain, scoring)
 }

@@ -2,13 +2,16 @@
 #   success     cells by draws: the chance of a right answer, or NA where it was not estimated
 #   population  how common the profiles are, from new_population()
 #   chain       the Markov chain of each draw
-new_model <- function(test, success, population, chain = rep(1L, ncol(success))) {
-  list(test = test, success = success, population = population, chain = chain)
+#   scoring     the `n_draws` that score a student, each skill's `sharpness` (a factor on its logit
+#               that allows for misfit) and the numbers of the `assessed` skills; by default, all
+#               draws and skills as they are
+new_model <- function(test, success, population, chain = rep(1L, ncol(success)), scoring = NULL) {
+  list(test = test, success = success, population = population, chain = chain, scoring = scoring)
 }
 
 # For the `draws` that Rust returns.
 model_of_draws <- function(test, draws) {
-  new_model(test, draws$success, draws$population, draws$chain)
+  new_model(test, draws$success, draws$population, draws$chain, draws$scoring)
 }
 
 # `values` has a column per draw. For "shares" it has a row per permissible profile, or per row of

@@ -1,6 +1,6 @@
 //! The Bayesian calibration.
 
-use dualqnet_core::bayes::{calibrate, Settings};
+use dualqnet_core::bayes::{calibrate, Doubts, Settings};
 use dualqnet_core::certainty::expected_accuracy;
 use dualqnet_core::{Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
@@ -19,11 +19,21 @@ fn settings_of(control: &Robj) -> Result<Settings> {
     Ok(Settings {
         seed: from_r::seed(&field(control, "seed"))?,
         tolerance: optional(&field(control, "tolerance"), number)?.unwrap_or(default.tolerance),
-        max_sweeps: optional(&field(control, "max_iterations"), count)?
-            .unwrap_or(default.max_sweeps),
+        max_sweeps: optional(&field(control, "max_iterations"), count)?,
         // Not a setting for users: the accuracy benchmark compares the two samplers with it.
         max_listed: optional(&field(control, "max_listed"), count)?.unwrap_or(default.max_listed),
     })
+}
+
+impl From<Doubts> for Value {
+    fn from(doubts: Doubts) -> Self {
+        record!(
+            q = doubts.q,
+            ability_effect = doubts.ability_effect,
+            hierarchy = doubts.hierarchy.to_vec(),
+            labels = doubts.labels.to_vec()
+        )
+    }
 }
 
 #[extendr]
@@ -32,15 +42,16 @@ fn rust_fit_bayes(test: Robj, observations: Robj, control: Robj) -> Robj {
         let (test, observations) = (test_of(&test)?, observations_of(&observations)?);
         let settings = settings_of(&control)?;
         Ok(move |progress: Progress| {
-            let calibration = calibrate(&test, &observations, settings, progress.part(0.8))?;
-            let posterior = calibration.model.score(&observations, progress.part(0.2))?;
+            let calibration = calibrate(&test, &observations, settings, progress.part(0.9))?;
+            let posterior = calibration.model.score(&observations, progress.part(0.1))?;
             Ok(record!(
                 draws = stored_draws(&calibration.model)?,
                 prob = posterior.mastery,
                 confidence = posterior.confidence,
                 log_lik = posterior.log_likelihood.iter().sum::<f64>(),
                 sweeps = calibration.sweeps,
-                error = calibration.error,
+                converged = calibration.converged,
+                doubts = calibration.doubts,
                 rate_interval = calibration.rate_interval,
             ))
         })

@@ -1,13 +1,13 @@
 //! Diagnostic models: storing them in R, and scoring and simulating with them.
 
-use dualqnet_core::model::{Draw, Model};
+use dualqnet_core::model::{Draw, Model, Scoring};
 use dualqnet_core::population::{FactorTable, Population, Shares};
 use dualqnet_core::random::stream;
 use dualqnet_core::{memory, Arrangement, Hierarchy, ItemModel, Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
 use crate::from_r::{
-    self, choice, count, expected, field, hierarchy, matrix, optional, places, skill_sets,
+    self, choice, count, doubles, expected, field, hierarchy, matrix, optional, places, skill_sets,
 };
 use crate::job;
 use crate::observations::observations_of;
@@ -68,17 +68,34 @@ pub fn model_of(stored: &Robj) -> Result<Model> {
     let draws = parts.map(|((success, population), chain)| {
         Ok(Draw { success: memory::collect(success.iter().copied())?, population, chain })
     });
-    Model::new(test, draws.collect::<Result<_>>()?)
+    let model = Model::new(test, draws.collect::<Result<_>>()?)?;
+    let scoring = scoring_of(&field(stored, "scoring"), model.scoring().clone())?;
+    model.with(scoring)
+}
+
+/// A part that is `NULL` is as in `plain`.
+fn scoring_of(stored: &Robj, plain: Scoring) -> Result<Scoring> {
+    let assessed = optional(&field(stored, "assessed"), places)?;
+    Ok(Scoring {
+        n_draws: optional(&field(stored, "n_draws"), count)?.unwrap_or(plain.n_draws),
+        sharpness: optional(&field(stored, "sharpness"), doubles)?.unwrap_or(plain.sharpness),
+        assessed: assessed.map_or(plain.assessed, |skills| skills.into_iter().collect()),
+    })
 }
 
 /// The parts of a model that R adds its test to.
 pub fn stored_draws(model: &Model) -> Result<Value> {
-    let draws = model.draws();
+    let (draws, scoring) = (model.draws(), model.scoring());
     Ok(record!(
         success = by_draw(draws.iter().map(|draw| draw.success.as_slice()).collect())?,
         population =
             stored_populations(&draws.iter().map(|draw| &draw.population).collect::<Vec<_>>())?,
-        chain = Value::places(draws.iter().map(|draw| draw.chain))
+        chain = Value::places(draws.iter().map(|draw| draw.chain)),
+        scoring = record!(
+            n_draws = scoring.n_draws,
+            sharpness = scoring.sharpness.clone(),
+            assessed = Value::places(scoring.assessed.iter())
+        )
     ))
 }
 

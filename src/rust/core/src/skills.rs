@@ -63,6 +63,12 @@ impl SkillSet {
         (self.count(), Reverse(self.0.reverse_bits()))
     }
 
+    /// This profile cut down to `needs`, as a binary number with the first of those as the lowest bit.
+    #[inline]
+    pub fn pattern(self, needs: Self) -> usize {
+        needs.iter().enumerate().map(|(bit, skill)| usize::from(self.has(skill)) << bit).sum()
+    }
+
     /// The skills, in increasing order.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = usize> {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::error::ensure;
+use crate::observations::BLOCK_ITEMS;
 use crate::{Hierarchy, Observations, QMatrix, Result, SkillSet};
 
 /// An item's *pattern* is a profile cut down to the item's own skills, as a
@@ -62,9 +63,7 @@ impl Test {
     /// The cell in which a student with `profile` answers `item`.
     #[inline]
     pub fn cell(&self, item: usize, profile: SkillSet) -> usize {
-        let bits = self.needs()[item].iter().enumerate();
-        self.first_cells[item]
-            + bits.map(|(bit, skill)| usize::from(profile.has(skill)) << bit).sum::<usize>()
+        self.first_cells[item] + profile.pattern(self.needs()[item])
     }
 
     /// Each cell in turn: its item, and those of the item's skills that it holds.
@@ -94,6 +93,24 @@ impl Test {
             cells.filter_map(|(cell, is_reachable)| is_reachable.then_some(cell)).collect();
         cells.sort_unstable_by_key(|&(item, held)| (item, held.listing_key()));
         cells
+    }
+
+    /// The skills on which `observations` hold any evidence: an answer to one of their items,
+    /// a label, or either for a skill that the hierarchy links them to.
+    pub fn assessed_by(&self, observations: &Observations) -> SkillSet {
+        let mut answered = vec![0u16; observations.responses().n_blocks()];
+        for word in observations.responses().words() {
+            answered[usize::from(word.block)] |= word.answered;
+        }
+        let is_answered =
+            |item: &usize| answered[item / BLOCK_ITEMS] >> (item % BLOCK_ITEMS) & 1 == 1;
+        let items = (0..self.n_items()).filter(is_answered);
+        let direct =
+            items.fold(observations.labelled_skills().0, |all, item| all | self.needs()[item].0);
+        SkillSet(direct)
+            .iter()
+            .flat_map(|skill| self.hierarchy.connected_to(skill).iter())
+            .collect()
     }
 
     pub(crate) fn check(&self, observations: &Observations) -> Result<()> {
@@ -142,6 +159,18 @@ mod tests {
             (0..test.n_items()).for_each(|item| expected[test.cell(item, profile)] = true);
         }
         assert_eq!(test.reachable_cells(), expected);
+    }
+
+    #[test]
+    fn a_skill_is_assessed_by_an_answer_a_label_or_a_link_to_either() {
+        let rule = crate::hierarchy::Rule { skill: 2, any_of: SkillSet(2) };
+        let test = Test::from_bits(&[1, 2, 4, 8, 16], 5);
+        let responses = crate::Responses::of(ndarray::array![[0, 9, 9, 9, 9], [9, 1, 9, 9, 9]]);
+        let label = crate::Labels { held: SkillSet::NONE, lacked: SkillSet(16) };
+        let labelled = Observations::new(responses.clone(), vec![label; 2]).unwrap();
+        assert_eq!(test.assessed_by(&responses.into()), SkillSet(0b00011));
+        let ranked = test.under(Hierarchy::new(vec![rule], 5).unwrap());
+        assert_eq!(ranked.assessed_by(&labelled), SkillSet(0b10111));
     }
 
     #[test]

@@ -1,146 +1,104 @@
-//! One Markov chain, and what it remembers.
+//! One Markov chain, and what it leaves behind.
 
-use super::census::ShapeCensus;
-use super::item::Item;
-use super::quality::QualityPrior;
-use super::shape::Lifts;
-use super::students::Students;
-use crate::model::Draw;
+use super::effort::{Effort, WARM_UP_STUDENTS};
+use super::items::Items;
+use super::parts::{Drawer, Learner};
+use crate::model::{is_evenly_chosen, Draw};
 use crate::observations::Collapsed;
 use crate::random::Generator;
-use crate::{Progress, Result, SkillSet, Test};
+use crate::{Progress, Result, Test};
 
-/// The share of a chain, from its start, that is thrown away.
-const BURN_IN: f64 = 0.2;
-/// With many students, items cost little beside them and can afford more steps in a sweep.
-const STUDENTS_PER_ITEM_STEP: usize = 1000;
-const MAX_ITEM_STEPS: usize = 10;
+/// Each chain records its mastery rates this often.
+const RATES: usize = 48;
 
-pub(super) struct Chain<'a> {
-    number: usize,
-    test: &'a Test,
-    students: Box<dyn Students<'a> + 'a>,
-    n_students: usize,
-    items: Vec<Item>,
-    quality: QualityPrior,
-    census: ShapeCensus,
-    rng: Generator,
-    /// For each sweep, the mastery rate of each skill.
-    rates: Vec<Vec<f64>>,
-    /// The parameters after every `thinning` sweeps.
-    draws: Vec<Draw>,
-    thinning: usize,
+/// The parameters at one point of a chain.
+#[derive(Debug, Clone)]
+pub(super) struct State<P> {
+    pub items: Items,
+    pub population: P,
 }
 
-fn after_burn_in<T>(history: &[T]) -> &[T] {
-    &history[(history.len() as f64 * BURN_IN) as usize..]
+/// What a chain saw after its burn-in.
+pub(super) struct Trace {
+    pub draws: Vec<Draw>,
+    /// For some of the sweeps, the share of the students who held each skill.
+    pub rates: Vec<Vec<f64>>,
 }
 
-fn census_of(items: &[Item]) -> ShapeCensus {
-    let mut census = ShapeCensus::new();
-    items.iter().filter(|item| item.has_shape()).for_each(|item| census.add(item.lifts.shape));
-    census
+/// What the chains of one calibration have in common.
+pub(super) struct Sampler<'a, P, F> {
+    pub test: &'a Test,
+    pub data: &'a Collapsed,
+    pub effort: Effort,
+    /// Chains take these in turn.
+    pub items: [Items; 2],
+    pub population: P,
+    /// Makes the drawer of some students' profiles.
+    pub enrol: F,
 }
 
-impl<'a> Chain<'a> {
-    /// `power` sets the items' starting shape, as in [`Lifts::starting`].
-    pub fn new(
-        number: usize,
-        test: &'a Test,
-        students: Box<dyn Students<'a> + 'a>,
-        n_students: usize,
-        power: i32,
-        rng: Generator,
-    ) -> Self {
-        let start = |skills: &SkillSet| Item::new(Lifts::starting(skills.count(), power));
-        let items: Vec<Item> = test.needs().iter().map(start).collect();
-        let census = census_of(&items);
-        Self {
-            number,
-            test,
-            students,
-            n_students,
-            items,
-            quality: QualityPrior::new(),
-            census,
-            rng,
-            rates: Vec::new(),
-            draws: Vec::new(),
-            thinning: 1,
-        }
-    }
-
-    /// Carries on from the present parameters with other students, and forgets the past.
-    pub fn enrol(&mut self, data: &'a Collapsed, progress: Progress) -> Result<()> {
-        self.students.enrol(data, progress)?;
-        // A simple shape that fitted the few may not fit the many, who would never let it go.
-        self.items.iter_mut().for_each(|item| item.lifts = item.lifts.loosened());
-        self.census = census_of(&self.items);
-        (self.n_students, self.rates, self.draws, self.thinning) =
-            (data.n_students(), Vec::new(), Vec::new(), 1);
-        Ok(())
-    }
-
-    /// Runs `sweeps` more, and keeps enough draws to choose `n_draws` from.
-    pub fn run(&mut self, sweeps: usize, n_draws: usize, progress: Progress) -> Result<()> {
-        for _ in 0..sweeps {
-            self.sweep(progress)?;
-            if self.rates.len() % self.thinning == 0 {
-                self.draws.push(Draw {
-                    success: self.success(),
-                    population: self.students.population(),
-                    chain: self.number,
-                });
+impl<P, D, F> Sampler<'_, P, F>
+where
+    P: Learner,
+    D: Drawer<Population = P>,
+    F: Fn(&Collapsed) -> Result<D>,
+{
+    /// Runs chain number `chain`, and keeps `n_draws` of it.
+    pub fn run(
+        &self,
+        chain: usize,
+        n_draws: usize,
+        rng: &mut Generator,
+        progress: Progress,
+    ) -> Result<(Trace, State<P>)> {
+        let (burn_in, kept) = (self.effort.burn_in, self.effort.kept(chain));
+        let mut state = self.warmed_up(chain, rng, progress)?;
+        let mut drawer = (self.enrol)(self.data)?;
+        let mut trace = Trace { draws: Vec::new(), rates: Vec::new() };
+        for sweep in 0..burn_in + kept {
+            let masters = self.sweep(&mut state, &mut drawer, self.data, rng, progress)?;
+            progress.advance(1.0 / (burn_in + kept) as f64)?;
+            let Some(place) = sweep.checked_sub(burn_in) else { continue };
+            if is_evenly_chosen(place, n_draws, kept) {
+                let (success, population) = (state.items.success(), state.population.population());
+                trace.draws.push(Draw { success, population, chain });
             }
-            if self.draws.len() == 4 * n_draws {
-                self.draws = self.draws.drain(..).skip(1).step_by(2).collect();
-                self.thinning *= 2;
-            }
-            progress.advance(1.0 / sweeps as f64)?;
-        }
-        Ok(())
-    }
-
-    fn success(&self) -> Vec<f64> {
-        let mut success = Vec::with_capacity(self.test.n_cells());
-        self.items.iter().for_each(|item| success.extend(item.success()));
-        success
-    }
-
-    fn sweep(&mut self, progress: Progress) -> Result<()> {
-        let assignment = self.students.draw(&self.success(), &mut self.rng, progress)?;
-        for _ in 0..(1 + self.n_students / STUDENTS_PER_ITEM_STEP).min(MAX_ITEM_STEPS) {
-            for (index, item) in self.items.iter_mut().enumerate() {
-                item.update(
-                    &assignment.tallies[self.test.cells(index)],
-                    &self.quality,
-                    &mut self.census,
-                    &mut self.rng,
-                );
+            if is_evenly_chosen(place, RATES, kept) {
+                let rate = |&masters: &u32| f64::from(masters) / self.data.n_students() as f64;
+                trace.rates.push(masters.iter().map(rate).collect());
             }
         }
-        let errors: Vec<_> =
-            self.items.iter().map(|item| (item.errors, item.lifts.n_skills())).collect();
-        self.quality.update(&errors, &mut self.rng);
-        self.census.update(&mut self.rng);
-        self.rates.push(
-            assignment
-                .masters
-                .iter()
-                .map(|&masters| f64::from(masters) / self.n_students as f64)
-                .collect(),
-        );
-        Ok(())
+        Ok((trace, state))
     }
 
-    pub fn rates(&self) -> &[Vec<f64>] {
-        after_burn_in(&self.rates)
+    /// Each chain warms up on students of its own, lest one sample lead them all to its mode.
+    fn warmed_up(&self, chain: usize, rng: &mut Generator, progress: Progress) -> Result<State<P>> {
+        let mut state =
+            State { items: self.items[chain % 2].clone(), population: self.population.clone() };
+        if self.effort.warm_up == 0 {
+            return Ok(state);
+        }
+        let few =
+            self.data.select(&self.data.sample(WARM_UP_STUDENTS, rng)?)?.collapse(progress)?;
+        let mut drawer = (self.enrol)(&few)?;
+        for _ in 0..self.effort.warm_up {
+            self.sweep(&mut state, &mut drawer, &few, rng, progress)?;
+        }
+        Ok(State { items: state.items.loosened(), ..state })
     }
 
-    /// Up to `n` draws, evenly spaced after the burn-in.
-    pub fn draws(&self, n: usize) -> impl Iterator<Item = Draw> + '_ {
-        let kept = after_burn_in(&self.draws);
-        let n = n.min(kept.len());
-        (1..=n).map(move |index| kept[index * kept.len() / n - 1].clone())
+    /// Returns the students who hold each skill.
+    fn sweep(
+        &self,
+        State { items, population }: &mut State<P>,
+        drawer: &mut D,
+        data: &Collapsed,
+        rng: &mut Generator,
+        progress: Progress,
+    ) -> Result<Vec<u32>> {
+        let drawn = drawer.draw(data, &items.success(), population, rng, progress)?;
+        population.update(&drawn.counts, rng);
+        items.update(self.test, &drawn.tallies, None, data.n_students(), rng);
+        Ok(drawn.masters)
     }
 }

@@ -3,7 +3,8 @@
 use std::f64::consts::PI;
 
 use super::logistic;
-use crate::population::{FactorTable, LEVELS};
+use super::parts::Learner;
+use crate::population::{FactorTable, Population, LEVELS};
 use crate::random::{accepts, gamma, normal, Generator};
 use crate::{Hierarchy, SkillSet};
 
@@ -11,11 +12,11 @@ use crate::{Hierarchy, SkillSet};
 pub(super) const CORRELATION_PRIOR: (f64, f64) = (0.8, 1.2);
 /// The variance of easiness is inverse gamma, with this shape and an exponential scale.
 pub(super) const VARIANCE_SHAPE: f64 = 1.5;
-pub(super) const MEAN_SCALE: f64 = 2.0;
+pub(super) const MEAN_SCALE: f64 = 0.35;
 /// Keeps the variance away from zero, where the chain would stick.
 pub(super) const MIN_SCALE: f64 = 0.02;
 /// The mean easiness is pulled to zero with the weight of this many skills.
-pub(super) const MEAN_WEIGHT: f64 = 3.0;
+pub(super) const MEAN_WEIGHT: f64 = 8.0;
 
 /// The means of the upper eight of 16 equally likely slices of the standard normal.
 const UPPER_ABILITIES: [f64; LEVELS / 2] =
@@ -93,27 +94,6 @@ impl Factor {
         )
     }
 
-    pub fn update(&mut self, tallies: &LevelTallies, rng: &mut Generator) {
-        let (mut fit, mut observations) = (0.0, 0.0);
-        for (skill, tallies) in tallies.0.iter().enumerate() {
-            let students = f64::from(tallies.as_flattened().iter().sum::<u32>());
-            fit += self.move_easiness(skill, tallies, students, rng);
-            observations += students;
-        }
-        self.draw_pooled(rng);
-
-        let proposal = self.correlation + 2.0 * normal(rng) / (0.3 + 0.03 * observations).sqrt();
-        let skills = self.easiness.iter().zip(&tallies.0);
-        let new_fit: f64 =
-            skills.map(|(&easiness, tallies)| log_likelihood(easiness, proposal, tallies)).sum();
-        let log_prior = |logit: f64| {
-            CORRELATION_PRIOR.0 * logistic(logit).ln() + CORRELATION_PRIOR.1 * logistic(-logit).ln()
-        };
-        if accepts(new_fit - fit + log_prior(proposal) - log_prior(self.correlation), rng) {
-            self.correlation = proposal;
-        }
-    }
-
     /// Returns the skill's log-likelihood after the step.
     fn move_easiness(
         &mut self,
@@ -149,6 +129,35 @@ impl Factor {
             gamma(1.0 + VARIANCE_SHAPE, rng) / (1.0 / MEAN_SCALE + 1.0 / variance) + MIN_SCALE;
         self.pooled =
             (mean, (scale + squares / 2.0) / gamma(VARIANCE_SHAPE + (n_skills + 1.0) / 2.0, rng));
+    }
+}
+
+impl Learner for Factor {
+    type Counts = LevelTallies;
+
+    fn update(&mut self, tallies: &LevelTallies, rng: &mut Generator) {
+        let (mut fit, mut observations) = (0.0, 0.0);
+        for (skill, tallies) in tallies.0.iter().enumerate() {
+            let students = f64::from(tallies.as_flattened().iter().sum::<u32>());
+            fit += self.move_easiness(skill, tallies, students, rng);
+            observations += students;
+        }
+        self.draw_pooled(rng);
+
+        let proposal = self.correlation + 2.0 * normal(rng) / (0.3 + 0.03 * observations).sqrt();
+        let skills = self.easiness.iter().zip(&tallies.0);
+        let new_fit: f64 =
+            skills.map(|(&easiness, tallies)| log_likelihood(easiness, proposal, tallies)).sum();
+        let log_prior = |logit: f64| {
+            CORRELATION_PRIOR.0 * logistic(logit).ln() + CORRELATION_PRIOR.1 * logistic(-logit).ln()
+        };
+        if accepts(new_fit - fit + log_prior(proposal) - log_prior(self.correlation), rng) {
+            self.correlation = proposal;
+        }
+    }
+
+    fn population(&self) -> Population {
+        Population::OneFactor(self.table())
     }
 }
 

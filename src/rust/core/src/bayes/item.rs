@@ -4,25 +4,10 @@ use rand::Rng;
 
 use super::census::ShapeCensus;
 use super::logistic;
-use super::quality::{Errors, QualityPrior};
+use super::quality::{is_monotone, Errors, QualityPrior};
 use super::shape::{Lifts, SHAPES};
+use super::tally::{Evidence, Tally};
 use crate::random::{accepts, normal, pick, Generator};
-
-/// The wrong and the right answers in one cell.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Tally(pub [u32; 2]);
-
-impl Tally {
-    pub fn students(self) -> f64 {
-        f64::from(self.0[0] + self.0[1])
-    }
-
-    #[inline]
-    pub fn log_likelihood(self, success: f64) -> f64 {
-        let term = |count: u32, p: f64| if count == 0 { 0.0 } else { f64::from(count) * p.ln() };
-        term(self.0[0], 1.0 - success) + term(self.0[1], success)
-    }
-}
 
 #[derive(Debug, Clone)]
 pub(super) struct Item {
@@ -38,23 +23,35 @@ fn success_at(errors: Errors) -> impl Fn(f64) -> f64 {
     move |lift| guess + (1.0 - slip - guess) * lift
 }
 
-fn log_likelihood(errors: Errors, lifts: &Lifts, tallies: &[Tally]) -> f64 {
+pub(super) fn log_likelihood(errors: Errors, lifts: &Lifts, evidence: Evidence) -> f64 {
     let success = success_at(errors);
+    evidence.log_likelihood(|pattern| success(lifts.values[pattern]))
+}
+
+/// The tallies of the patterns whose lift is near 0 (`end` 0) or near 1 (`end` 1).
+pub(super) fn near_end<'a>(
+    end: usize,
+    lifts: &'a Lifts,
+    evidence: Evidence<'a>,
+) -> impl Iterator<Item = &'a Tally> + Clone {
+    let patterns = evidence.tallies.iter().zip(&lifts.values);
+    patterns.filter(move |(_, &lift)| (lift - end as f64).abs() < 0.25).map(|(tally, _)| tally)
+}
+
+/// Their wrong and right answers, with half of each added.
+pub(super) fn smoothed_answers<'a>(tallies: impl Iterator<Item = &'a Tally>) -> [f64; 2] {
     tallies
-        .iter()
-        .zip(&lifts.values)
-        .map(|(tally, &lift)| tally.log_likelihood(success(lift)))
-        .sum()
+        .fold([0.5; 2], |sum, tally| [0, 1].map(|side| sum[side] + f64::from(tally.answers[side])))
 }
 
 impl Item {
-    pub fn new(lifts: Lifts) -> Self {
-        Self { errors: QualityPrior::START, spare: lifts.clone(), lifts }
+    pub fn new(errors: Errors, lifts: Lifts) -> Self {
+        Self { errors, spare: lifts.clone(), lifts }
     }
 
-    /// With one skill there is no pattern between none and all.
-    pub fn has_shape(&self) -> bool {
-        self.lifts.n_skills() > 1
+    /// With one skill there is no pattern between none and all, and so no shape.
+    pub fn shape(&self) -> Option<usize> {
+        (self.lifts.n_skills() > 1).then_some(self.lifts.shape)
     }
 
     pub fn success(&self) -> impl Iterator<Item = f64> + '_ {
@@ -63,59 +60,52 @@ impl Item {
 
     pub fn update(
         &mut self,
-        tallies: &[Tally],
+        evidence: Evidence,
         quality: &QualityPrior,
         census: &mut ShapeCensus,
         rng: &mut Generator,
     ) {
-        let mut fit = log_likelihood(self.errors, &self.lifts, tallies);
+        let mut fit = log_likelihood(self.errors, &self.lifts, evidence);
         for end in 0..2 {
-            self.move_error(end, tallies, quality, &mut fit, rng);
+            self.move_error(end, evidence, quality, &mut fit, rng);
         }
-        if !self.has_shape() {
+        if self.shape().is_none() {
             return;
         }
         census.remove(self.lifts.shape);
-        self.jump_shape(tallies, census, &mut fit, rng);
+        self.jump_shape(evidence, census, &mut fit, rng);
         census.add(self.lifts.shape);
 
-        let students: f64 = tallies.iter().map(|tally| tally.students()).sum();
+        let students: f64 = evidence.tallies.iter().map(Tally::students).sum();
         let step = (10.0 / (100.0 + students).sqrt()) * rng.random_range(0.3..1.5);
         if let Some(prior_gain) = self.spare.nudge_weight(&self.lifts, step, rng) {
-            self.consider_spare(prior_gain, tallies, &mut fit, rng);
+            self.consider_spare(prior_gain, evidence, &mut fit, rng);
         }
-        self.lifts.move_free_lifts(tallies, success_at(self.errors), rng);
+        self.lifts.move_free_lifts(evidence, success_at(self.errors), rng);
     }
 
     /// A random-walk step for the guess (`end` 0) or the slip (`end` 1).
     fn move_error(
         &mut self,
         end: usize,
-        tallies: &[Tally],
+        evidence: Evidence,
         quality: &QualityPrior,
         fit: &mut f64,
         rng: &mut Generator,
     ) {
         // The answers near this end say how wide the posterior is.
-        let near = tallies
-            .iter()
-            .zip(&self.lifts.values)
-            .filter(|(_, &lift)| (lift - end as f64).abs() < 0.25);
-        let [wrong, right] = near.fold([0.5; 2], |sum, (tally, _)| {
-            [0, 1].map(|answer| sum[answer] + f64::from(tally.0[answer]))
-        });
+        let [wrong, right] = smoothed_answers(near_end(end, &self.lifts, evidence));
         let precision = quality.precision(end) + wrong * right / (wrong + right);
 
         let mut errors = self.errors;
         errors[end] += 2.0 * normal(rng) / precision.sqrt();
-        // On the logit scale, this is guess < 1 - slip.
-        if errors[0] + errors[1] >= 0.0 {
+        if !is_monotone(errors) {
             return;
         }
         let n_skills = self.lifts.n_skills();
         let prior_gain =
             quality.log_density(errors, n_skills) - quality.log_density(self.errors, n_skills);
-        let new_fit = log_likelihood(errors, &self.lifts, tallies);
+        let new_fit = log_likelihood(errors, &self.lifts, evidence);
         if accepts(new_fit - *fit + prior_gain, rng) {
             (self.errors, *fit) = (errors, new_fit);
         }
@@ -125,7 +115,7 @@ impl Item {
     /// items favour, then in any shape, so that one which no item has can take hold.
     fn jump_shape(
         &mut self,
-        tallies: &[Tally],
+        evidence: Evidence,
         census: &ShapeCensus,
         fit: &mut f64,
         rng: &mut Generator,
@@ -153,7 +143,7 @@ impl Item {
                 }
             } else {
                 self.spare.redraw(shape, rng);
-                self.consider_spare(prior_gain, tallies, fit, rng);
+                self.consider_spare(prior_gain, evidence, fit, rng);
             }
         }
     }
@@ -161,11 +151,11 @@ impl Item {
     fn consider_spare(
         &mut self,
         prior_gain: f64,
-        tallies: &[Tally],
+        evidence: Evidence,
         fit: &mut f64,
         rng: &mut Generator,
     ) {
-        let new_fit = log_likelihood(self.errors, &self.spare, tallies);
+        let new_fit = log_likelihood(self.errors, &self.spare, evidence);
         if accepts(new_fit - *fit + prior_gain, rng) {
             std::mem::swap(&mut self.lifts, &mut self.spare);
             *fit = new_fit;

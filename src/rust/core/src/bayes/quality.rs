@@ -1,13 +1,28 @@
 //! The prior that pools guessing and slipping across a test's items.
 
-use crate::random::{gamma, normal, Generator};
+use std::sync::LazyLock;
+
+use crate::random::{gamma, normal, pick, Generator};
+use crate::skills::MAX_SKILLS;
 
 /// The logits of an item's guess and slip.
 pub(super) type Errors = [f64; 2];
 
-/// For the means and then for their changes with the number of skills: the centre and
-/// standard deviation of a normal prior, and its correlation between guess and slip.
-pub(super) const COEFFICIENT_PRIORS: [(f64, f64, f64); 2] = [(-1.6, 0.8, 0.8), (0.0, 0.12, 0.0)];
+/// Whether the guess is below one less the slip.
+pub(super) fn is_monotone(errors: Errors) -> bool {
+    errors[0] + errors[1] < 0.0
+}
+
+/// The mean errors move in two directions: a test's *noise* raises guess and slip alike,
+/// and its *ease* raises the guess as it lowers the slip.
+pub(super) const DIRECTIONS: [Errors; 2] = [[1.0, 1.0], [1.0, -1.0]];
+/// The centre and standard deviation of a normal prior.
+type Normal = (f64, f64);
+/// The priors of noise and ease in two equally likely kinds of test. In the first, guessing
+/// and slipping are about as common. The second is easy or hard, and then seldom sharp.
+pub(super) const KINDS: [[Normal; 2]; 2] = [[(-1.6, 0.76), (0.0, 0.25)], [(-1.1, 0.5), (0.0, 1.6)]];
+/// The prior of the change in either when an item's skills double.
+pub(super) const SLOPE_PRIOR: Normal = (0.0, 0.085);
 /// The covariance is inverse Wishart, with these degrees of freedom and an exponential scale.
 pub(super) const FREEDOM: f64 = 4.0;
 pub(super) const MEAN_SCALE: f64 = 0.5;
@@ -19,22 +34,28 @@ pub(super) const MIN_SCALE: f64 = 0.03;
 /// differ in difficulty, and positive where they differ in quality.
 #[derive(Debug, Clone)]
 pub(super) struct QualityPrior {
+    /// An index into [`KINDS`].
+    pub kind: usize,
     /// For the guess and the slip: the mean for two skills, and its change per doubling of them.
     coefficients: [[f64; 2]; 2],
     precision: [[f64; 2]; 2],
 }
 
 fn covariates(n_skills: usize) -> [f64; 2] {
-    [1.0, (n_skills as f64).log2() - 1.0]
+    static DOUBLINGS: LazyLock<[f64; MAX_SKILLS + 1]> =
+        LazyLock::new(|| std::array::from_fn(|n_skills| (n_skills as f64).log2() - 1.0));
+    [1.0, DOUBLINGS[n_skills]]
+}
+
+fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
 }
 
 impl QualityPrior {
-    /// Where a chain's items start: guess and slip of 0.2.
-    pub const START: Errors = [-1.4; 2];
-
-    pub fn new() -> Self {
+    pub fn new(mean: Errors) -> Self {
         Self {
-            coefficients: Self::START.map(|mean| [mean, 0.0]),
+            kind: 0,
+            coefficients: mean.map(|mean| [mean, 0.0]),
             precision: [[1.0, 0.0], [0.0, 1.0]],
         }
     }
@@ -43,9 +64,13 @@ impl QualityPrior {
         self.precision[end][end]
     }
 
+    pub fn mean(&self, n_skills: usize) -> Errors {
+        self.coefficients.map(|end| dot(end, covariates(n_skills)))
+    }
+
     fn residual(&self, errors: Errors, n_skills: usize) -> Errors {
-        let size = covariates(n_skills)[1];
-        [0, 1].map(|end| errors[end] - self.coefficients[end][0] - self.coefficients[end][1] * size)
+        let mean = self.mean(n_skills);
+        [0, 1].map(|end| errors[end] - mean[end])
     }
 
     /// Up to a constant.
@@ -56,32 +81,44 @@ impl QualityPrior {
 
     /// Gibbs steps, given each item's errors and number of skills.
     pub fn update(&mut self, items: &[(Errors, usize)], rng: &mut Generator) {
-        for end in 0..2 {
-            for term in 0..2 {
-                self.draw_coefficient(end, term, items, rng);
-            }
+        self.kind = pick(&KINDS.map(|priors| self.density_under(priors)), rng);
+        for (direction, prior) in DIRECTIONS.into_iter().zip(KINDS[self.kind]) {
+            self.draw_along(direction, 0, prior, items, rng);
+            self.draw_along(direction, 1, SLOPE_PRIOR, items, rng);
         }
         self.draw_precision(items, rng);
     }
 
-    fn draw_coefficient(
+    /// How far the means (`term` 0) or their slopes (`term` 1) lie in a direction.
+    fn position(&self, direction: Errors, term: usize) -> f64 {
+        dot(direction, self.coefficients.map(|end| end[term])) / 2.0
+    }
+
+    fn density_under(&self, priors: [Normal; 2]) -> f64 {
+        let density = |(direction, (centre, sd)): (Errors, Normal)| {
+            (-0.5 * ((self.position(direction, 0) - centre) / sd).powi(2)).exp() / sd
+        };
+        DIRECTIONS.into_iter().zip(priors).map(density).product()
+    }
+
+    fn draw_along(
         &mut self,
-        end: usize,
+        direction: Errors,
         term: usize,
+        (centre, sd): Normal,
         items: &[(Errors, usize)],
         rng: &mut Generator,
     ) {
-        let (centre, sd, tie) = COEFFICIENT_PRIORS[term];
-        let prior_mean = centre + tie * (self.coefficients[1 - end][term] - centre);
-        let mut precision = 1.0 / (sd * sd * (1.0 - tie * tie));
-        let mut pull = precision * (prior_mean - self.coefficients[end][term]);
+        let weights = self.precision.map(|row| dot(row, direction));
+        let mut precision = 1.0 / (sd * sd);
+        let mut pull = precision * (centre - self.position(direction, term));
         for &(errors, n_skills) in items {
-            let (x, residual) = (covariates(n_skills)[term], self.residual(errors, n_skills));
-            precision += x * x * self.precision[end][end];
-            pull +=
-                x * (self.precision[end][0] * residual[0] + self.precision[end][1] * residual[1]);
+            let x = covariates(n_skills)[term];
+            precision += x * x * dot(weights, direction);
+            pull += x * dot(weights, self.residual(errors, n_skills));
         }
-        self.coefficients[end][term] += pull / precision + normal(rng) / precision.sqrt();
+        let change = pull / precision + normal(rng) / precision.sqrt();
+        (0..2).for_each(|end| self.coefficients[end][term] += change * direction[end]);
     }
 
     /// A Wishart draw, made as the guess's variance and the regression of the slip on the guess.

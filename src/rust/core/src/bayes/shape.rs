@@ -5,7 +5,7 @@
 
 use rand::Rng;
 
-use super::item::Tally;
+use super::tally::Evidence;
 use crate::random::{accepts, exponential, gamma, normal, Generator};
 use crate::{Gate, SkillSet};
 
@@ -35,7 +35,7 @@ pub(super) const SHAPES: [Shape; 10] = [
 ];
 
 /// Beyond this, a free shape has more patterns than any sample could fill.
-const MAX_FREE_SKILLS: usize = 6;
+pub(super) const MAX_FREE_SKILLS: usize = 6;
 
 /// An item's shape, with the parameters that give its lifts.
 #[derive(Debug, Clone)]
@@ -81,6 +81,14 @@ impl Lifts {
             latent: vec![1.0; n_skills],
         };
         lifts.apply_weights(bend);
+        lifts
+    }
+
+    /// A draw from the prior of `shape`.
+    pub fn drawn(n_skills: usize, shape: usize, rng: &mut Generator) -> Self {
+        let mut lifts = Self { shape, values: vec![0.0; 1 << n_skills], latent: Vec::new() };
+        lifts.values[(1 << n_skills) - 1] = 1.0;
+        lifts.redraw(shape, rng);
         lifts
     }
 
@@ -163,12 +171,12 @@ impl Lifts {
     /// For a free shape, moves each lift between its neighbours. `success` turns a lift into a probability.
     pub fn move_free_lifts(
         &mut self,
-        tallies: &[Tally],
+        evidence: Evidence,
         success: impl Fn(f64) -> f64,
         rng: &mut Generator,
     ) {
         let Shape::Free { caution } = SHAPES[self.shape] else { return };
-        for (pattern, tally) in tallies.iter().enumerate().take(self.top()).skip(1) {
+        for (pattern, tally) in evidence.tallies.iter().enumerate().take(self.top()).skip(1) {
             let low = below(pattern).map(|other| self.values[other]).fold(0.0, f64::max);
             let high = self.above(pattern).map(|other| self.values[other]).fold(1.0, f64::min);
             let step = (high - low).min(3.0 / (1.0 + tally.students()).sqrt());
@@ -179,8 +187,8 @@ impl Lifts {
             }
             let before = self.local_log_prior(pattern, caution);
             self.latent[pattern] = -(1.0 - lift).ln();
-            let gain =
-                tally.log_likelihood(success(lift)) - tally.log_likelihood(success(old_lift));
+            let fit = |lift| evidence.of_pattern(pattern).log_likelihood(|_| success(lift));
+            let gain = fit(lift) - fit(old_lift);
             if accepts(gain + self.local_log_prior(pattern, caution) - before, rng) {
                 self.values[pattern] = lift;
             } else {
@@ -228,6 +236,7 @@ fn below(pattern: usize) -> impl Iterator<Item = usize> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::tally::Tally;
     use super::*;
     use crate::random::stream;
 
@@ -241,13 +250,15 @@ mod tests {
     #[test]
     fn every_shape_is_monotone_when_drawn_and_when_moved() {
         let mut rng = stream(5, 0);
+        let answers = std::iter::repeat_with(|| [(); 2].map(|()| rng.random_range(0.0..9.0)));
         let tallies: Vec<Tally> =
-            (0..16).map(|_| Tally([rng.random_range(0..9), rng.random_range(0..9)])).collect();
+            answers.map(|answers| Tally { answers, ..Tally::default() }).take(16).collect();
+        let evidence = Evidence { tallies: &tallies, boosts: None };
         let (mut lifts, mut nudged) = (Lifts::starting(4, 1), Lifts::starting(4, 1));
         for shape in (0..SHAPES.len()).cycle().take(300) {
             lifts.redraw(shape, &mut rng);
             assert!(is_monotone(&lifts));
-            lifts.move_free_lifts(&tallies, |lift| 0.1 + 0.8 * lift, &mut rng);
+            lifts.move_free_lifts(evidence, |lift| 0.1 + 0.8 * lift, &mut rng);
             nudged.nudge_weight(&lifts, 1.0, &mut rng);
             assert!(is_monotone(&lifts) && is_monotone(&nudged));
         }
@@ -289,7 +300,8 @@ mod tests {
         let mut differences = [0.0; 8];
         for _ in 0..100_000 {
             drawn.redraw(moved.shape, &mut rng);
-            moved.move_free_lifts(&[Tally::default(); 8], |_| 0.5, &mut rng);
+            let nothing = Evidence { tallies: &[Tally::default(); 8], boosts: None };
+            moved.move_free_lifts(nothing, |_| 0.5, &mut rng);
             (0..8).for_each(|pattern| {
                 differences[pattern] += (drawn.values[pattern] - moved.values[pattern]) / 1e5
             });

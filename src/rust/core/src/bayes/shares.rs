@@ -1,10 +1,13 @@
 //! The shares of listed profiles: Dirichlet about the one-factor model.
 
+use std::sync::Arc;
+
 use rand::Rng;
 
 use super::factor::{Factor, LevelTallies};
-use crate::population::LEVELS;
-use crate::random::{accepts, gamma, normal, pick, Generator};
+use super::parts::Learner;
+use crate::population::{self, Population, LEVELS};
+use crate::random::{accepts, gamma, normal, Generator, Running};
 use crate::{Hierarchy, SkillSet};
 
 /// The concentration is log-normal, with a median of this many students for each profile.
@@ -14,8 +17,9 @@ pub(super) const LOG_CONCENTRATION_SD: f64 = 2.0;
 #[derive(Debug, Clone)]
 pub(super) struct Shares {
     pub values: Vec<f64>,
-    /// Each profile, with the skills whose prerequisites it holds.
-    profiles: Vec<(SkillSet, SkillSet)>,
+    profiles: Arc<[SkillSet]>,
+    /// The skills whose prerequisites each profile holds.
+    within_reach: Vec<SkillSet>,
     n_skills: usize,
     factor: Factor,
     /// Each profile's probability at each level, under `factor`.
@@ -29,13 +33,11 @@ fn base_share(by_level: &[f64; LEVELS]) -> f64 {
 }
 
 impl Shares {
-    pub fn new(profiles: &[SkillSet], hierarchy: &Hierarchy) -> Self {
+    pub fn new(profiles: &Arc<[SkillSet]>, hierarchy: &Hierarchy) -> Self {
         let mut shares = Self {
             values: vec![1.0 / profiles.len() as f64; profiles.len()],
-            profiles: profiles
-                .iter()
-                .map(|&profile| (profile, hierarchy.within_reach(profile)))
-                .collect(),
+            profiles: profiles.clone(),
+            within_reach: profiles.iter().map(|&profile| hierarchy.within_reach(profile)).collect(),
             n_skills: hierarchy.n_skills(),
             factor: Factor::new(hierarchy),
             by_level: vec![[0.0; LEVELS]; profiles.len()],
@@ -50,31 +52,16 @@ impl Shares {
         CONCENTRATION_PER_PROFILE * self.profiles.len() as f64
     }
 
-    /// `counts` are the students in each profile.
-    pub fn update(&mut self, counts: &[u32], rng: &mut Generator) {
-        let (tallies, from_factor) = self.trace_to_factor(counts, rng);
-        self.factor.update(&tallies, rng);
-        self.apply_factor();
-        self.move_concentration(counts, from_factor, rng);
-
-        for ((share, by_level), &count) in self.values.iter_mut().zip(&self.by_level).zip(counts) {
-            *share = gamma(f64::from(count) + self.concentration * base_share(by_level), rng);
-        }
-        let total: f64 = self.values.iter().sum();
-        self.values.iter_mut().for_each(|share| *share /= total);
-    }
-
     /// With the shares summed out, each student either copies an earlier one or comes
     /// from the factor model (Polya's urn). Draws which did the latter, and at what level.
     fn trace_to_factor(&self, counts: &[u32], rng: &mut Generator) -> (LevelTallies, f64) {
         let (mut tallies, mut from_factor) = (LevelTallies::new(self.n_skills), 0.0);
-        for ((&(profile, within_reach), by_level), &count) in
-            self.profiles.iter().zip(&self.by_level).zip(counts)
-        {
-            let weight = self.concentration * base_share(by_level);
+        for (index, &count) in counts.iter().enumerate().filter(|(_, &count)| count > 0) {
+            let (profile, levels) = (self.profiles[index], Running::new(self.by_level[index]));
+            let weight = self.concentration * levels.total() / LEVELS as f64;
             for earlier in 0..count {
                 if rng.random::<f64>() * (weight + f64::from(earlier)) <= weight {
-                    tallies.add(profile, within_reach, pick(by_level, rng), 1);
+                    tallies.add(profile, self.within_reach[index], levels.pick(rng), 1);
                     from_factor += 1.0;
                 }
             }
@@ -83,13 +70,13 @@ impl Shares {
     }
 
     fn apply_factor(&mut self) {
-        let mastery = self.factor.table().0.concat();
-        let tables = [mastery.iter().map(|p| 1.0 - p).collect(), mastery];
-        for (by_level, &(profile, within_reach)) in self.by_level.iter_mut().zip(&self.profiles) {
+        let table = self.factor.table().0;
+        let chances: Vec<_> = table.iter().map(|&hold| [hold.map(|p| 1.0 - p), hold]).collect();
+        let profiles = self.profiles.iter().zip(&self.within_reach);
+        for (by_level, (profile, within_reach)) in self.by_level.iter_mut().zip(profiles) {
             let mut product = [1.0; LEVELS];
             for skill in within_reach.iter() {
-                let chances: &[f64] =
-                    &tables[usize::from(profile.has(skill))][skill * LEVELS..][..LEVELS];
+                let chances = &chances[skill][usize::from(profile.has(skill))];
                 product.iter_mut().zip(chances).for_each(|(product, chance)| *product *= chance);
             }
             *by_level = product;
@@ -108,5 +95,34 @@ impl Shares {
                 self.concentration = proposal;
             }
         }
+    }
+}
+
+impl Learner for Shares {
+    /// The students in each profile.
+    type Counts = Vec<u32>;
+
+    fn update(&mut self, counts: &Vec<u32>, rng: &mut Generator) {
+        let (tallies, from_factor) = self.trace_to_factor(counts, rng);
+        self.factor.update(&tallies, rng);
+        self.apply_factor();
+        self.move_concentration(counts, from_factor, rng);
+
+        for ((share, by_level), &count) in self.values.iter_mut().zip(&self.by_level).zip(counts) {
+            *share = gamma(f64::from(count) + self.concentration * base_share(by_level), rng);
+        }
+        let total: f64 = self.values.iter().sum();
+        self.values.iter_mut().for_each(|share| *share /= total);
+    }
+
+    fn population(&self) -> Population {
+        let (profiles, values) = (self.profiles.clone(), self.values.clone());
+        Population::Listed(population::Shares { profiles, values })
+    }
+}
+
+impl From<Shares> for Factor {
+    fn from(shares: Shares) -> Self {
+        shares.factor
     }
 }

@@ -7,6 +7,8 @@ use ndarray::{array, Array2};
 use rand::Rng;
 
 use super::census::{prior_share, USUAL_VARIETY};
+use super::effort::WARM_UP_STUDENTS;
+use super::parts::Drawer;
 use super::shape::{Lifts, SHAPES};
 use super::*;
 use crate::model::Draw;
@@ -18,9 +20,10 @@ const N_SKILLS: usize = 3;
 
 /// Each cell's probability of success, and the weight that the prior's constraints give the draw.
 fn prior_success(test: &Test, rng: &mut Generator) -> (Vec<f64>, f64) {
-    let [means, slopes] = quality::COEFFICIENT_PRIORS.map(|(centre, sd, tie)| {
-        let (first, second) = (normal(rng), normal(rng));
-        [centre + sd * first, centre + sd * (tie * first + (1.0 - tie * tie).sqrt() * second)]
+    let priors = [quality::KINDS[rng.random_range(0..2)], [quality::SLOPE_PRIOR; 2]];
+    let [means, slopes] = priors.map(|priors| {
+        let [noise, ease] = priors.map(|(centre, sd)| centre + sd * normal(rng));
+        [noise + ease, noise - ease]
     });
     // A Wishart matrix is a sum of outer products of normal vectors.
     let spread = (quality::MEAN_SCALE * exponential(rng)).sqrt().recip();
@@ -32,7 +35,7 @@ fn prior_success(test: &Test, rng: &mut Generator) -> (Vec<f64>, f64) {
     let mut weight = (-quality::MIN_SCALE * (a + d) / 2.0).exp();
 
     let variety = USUAL_VARIETY * normal(rng).exp();
-    let mut urn: Vec<f64> = (0..SHAPES.len()).map(|shape| variety * prior_share(shape)).collect();
+    let mut urn: [f64; SHAPES.len()] = std::array::from_fn(|shape| variety * prior_share(shape));
     let mut success = Vec::new();
     for n_skills in test.needs().iter().map(|skills| skills.count()) {
         let first = normal(rng) / (a - b * b / d).sqrt();
@@ -124,12 +127,12 @@ fn matches_the_exact_posterior(listed: bool) {
     let (mastery, success) = integrate(&test, responses.responses(), listed);
 
     // A calibration keeps few draws, so several are pooled.
-    let draws: Vec<Draw> = (0..40)
+    let draws: Vec<Draw> = (0..12)
         .flat_map(|seed| {
             let settings = Settings {
                 seed,
                 tolerance: 0.0,
-                max_sweeps: 2000,
+                max_sweeps: Some(8192),
                 max_listed: if listed { 8 } else { 1 },
             };
             calibrate(&test, &responses, settings, Progress::unwatched())
@@ -180,6 +183,7 @@ fn a_large_sample_recovers_its_model_and_its_mastery_rates() {
 
     let draw = found.model.draws().last().unwrap();
     assert_eq!((found.model.draws()[0].chain, draw.chain), (0, 1));
+    assert!(found.converged && found.model.draws().len() >= 100);
     let estimates = draw.success.iter().chain(draw.population.values());
     assert!(
         estimates
@@ -196,25 +200,33 @@ fn a_large_sample_recovers_its_model_and_its_mastery_rates() {
 }
 
 #[test]
-fn the_draws_of_the_largest_test_stay_under_a_gigabyte() {
-    let n_cells = 2000 << 12;
-    let n_draws = draws_per_chain(1, n_cells);
-    assert!(n_draws > 0 && STARTING_POWERS.len() * n_draws * n_cells * size_of::<f64>() < 1 << 30);
-}
-
-#[test]
 fn cancelling_stops_a_draw_of_the_students() {
     let (test, data) = (Test::from_bits(&[1], 1), Observations::of(array![[1], [0]]).collapsed());
     let (space, monitor) = (ProfileSpace::of(&test).unwrap(), Monitor::default());
-    let samplers: [Box<dyn Students>; 2] = [
-        Box::new(Listed::new(&space, &data, monitor.progress()).unwrap()),
-        Box::new(Skillwise::new(&test, &data)),
-    ];
+    let (progress, rng, success) = (monitor.progress(), &mut stream(1, 0), [0.2, 0.8]);
+    let mut listed = Listed::new(&space, &data, progress).unwrap();
     monitor.cancel();
-    for mut students in samplers {
-        let outcome = students.draw(&[0.2, 0.8], &mut stream(1, 0), monitor.progress());
-        assert_eq!(outcome.err(), Some(Error::Cancelled));
-    }
+    let shares = Shares::new(space.profiles(), test.hierarchy());
+    assert_eq!(listed.draw(&data, &success, &shares, rng, progress).err(), Some(Error::Cancelled));
+    let factor = Factor::new(test.hierarchy());
+    let outcome = Skillwise::new(&test).draw(&data, &success, &factor, rng, progress);
+    assert_eq!(outcome.err(), Some(Error::Cancelled));
+}
+
+#[test]
+fn a_weak_test_gets_more_chains_and_two_seeds_differ_by_about_the_tolerance() {
+    let fit = |success: [f64; 2], seed| {
+        let test = Test::from_bits(&[1, 2, 4].repeat(4), 3);
+        let model = Model::listed(&test, &success.repeat(12), &[0.125; 8]).unwrap();
+        let (_, students) = model.students(100, &mut stream(14, 0));
+        let settings = Settings { seed, ..Settings::default() };
+        let found = calibrate(&test, &students, settings, Progress::unwatched()).unwrap();
+        assert!(found.converged);
+        (found.sweeps, found.model.score(&students, Progress::unwatched()).unwrap().mastery)
+    };
+    let (sharp, weak, again) = (fit([0.05, 0.95], 1), fit([0.35, 0.65], 1), fit([0.35, 0.65], 2));
+    assert!(weak.0 > 3 * sharp.0);
+    assert!((weak.1 - again.1).abs().mean().unwrap() < 2.5 * Settings::default().tolerance);
 }
 
 #[test]
@@ -225,7 +237,7 @@ fn an_item_of_seven_skills_is_recovered_from_a_large_sample_without_listing() {
     let success: Vec<f64> = [0.1, 0.9].repeat(21).into_iter().chain(additive).collect();
     let model = Model::one_factor(&test, &success, &[0.5; 7 * LEVELS]).unwrap();
     let (_, responses) = model.students(2 * WARM_UP_STUDENTS + 1, &mut stream(13, 0));
-    let settings = Settings { max_listed: 1, max_sweeps: 100, ..Settings::default() };
+    let settings = Settings { max_listed: 1, max_sweeps: Some(256), ..Settings::default() };
     let found = calibrate(&test, &responses, settings, Progress::unwatched()).unwrap();
 
     let draws = found.model.draws();

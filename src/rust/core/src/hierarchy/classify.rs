@@ -35,7 +35,8 @@ impl Hierarchy {
         class
     }
 
-    fn connected_to(&self, skill: usize) -> SkillSet {
+    /// A skill, with all that a path of rules links it to.
+    pub(crate) fn connected_to(&self, skill: usize) -> SkillSet {
         let mut group = SkillSet::NONE.with(skill, true);
         loop {
             let members = self.rules.iter().map(|rule| rule.any_of.with(rule.skill, true));

@@ -55,7 +55,7 @@ impl Model {
             population: rearrange(&draw.population),
             chain: draw.chain,
         });
-        Self::new(test, draws.collect()).map(Some)
+        Self::new(test, draws.collect())?.with(self.scoring.arranged(arrangement)).map(Some)
     }
 
     /// Tells items apart by their guess and slip.

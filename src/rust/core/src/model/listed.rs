@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::posterior::{Belief, Posterior};
+use super::scoring::Scoring;
 use crate::likelihood::{Kernel, LogPrior, ProfileSpace};
 use crate::population::Shares;
 use crate::simd::{padded, vectorize, Buffer, Simd, Vector};
@@ -14,7 +15,7 @@ const GROUP_SIZE: usize = 4;
 const BLOCK_VALUES: usize = 1 << 17;
 
 pub(super) fn posterior(
-    space: &ProfileSpace,
+    (space, scoring): (&ProfileSpace, &Scoring),
     draws: &[(&[f64], &Shares)],
     rows: &Observations,
     classes: Option<&[SkillSet]>,
@@ -45,12 +46,22 @@ pub(super) fn posterior(
         let students = mixture.posteriors.chunks_exact(stride).zip(&mixture.likelihoods).zip(block);
         let beliefs = students.map(|((posterior, &(peak, total)), row)| {
             let mastery = vectorize!(|simd| marginals(simd, posterior, &holders));
-            let class = classes.map_or_else(
-                || space.test().hierarchy().class_of(&mastery),
-                |classes| classes[row],
-            );
-            let confidence = index_of.get(&class).map_or(0.0, |&index| posterior[index].min(1.0));
-            Belief { mastery, confidence, log_likelihood: peak + total.ln() }
+            let chance_of = |class: SkillSet| -> f64 {
+                if scoring.assessed == space.test().hierarchy().skills() {
+                    return index_of.get(&class).map_or(0.0, |&index| posterior[index]);
+                }
+                let agrees = |profile: SkillSet| (profile.0 ^ class.0) & scoring.assessed.0 == 0;
+                space
+                    .profiles()
+                    .iter()
+                    .zip(posterior)
+                    .filter(|(&p, _)| agrees(p))
+                    .map(|(_, p)| p)
+                    .sum()
+            };
+            let student = (rows.labels(row), classes.map(|classes| classes[row]));
+            let belief = scoring.belief(space.test(), &mastery, student, chance_of);
+            Belief { log_likelihood: peak + total.ln(), ..belief }
         });
         Ok(beliefs.collect())
     })

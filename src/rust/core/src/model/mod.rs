@@ -1,8 +1,10 @@
 //! A diagnostic model with known parameters: what calibration returns, and what scores and simulates students.
 
 mod arrange;
+pub(crate) mod conditionals;
 mod listed;
 mod posterior;
+mod scoring;
 mod simulate;
 mod skillwise;
 pub(crate) mod walker;
@@ -13,6 +15,8 @@ use ndarray::Array2;
 use rand::seq::IndexedRandom;
 
 pub use self::posterior::Posterior;
+pub(crate) use self::scoring::{evenly_chosen, is_evenly_chosen};
+pub use self::scoring::{temper, Scoring};
 use crate::error::ensure;
 use crate::likelihood::ProfileSpace;
 use crate::population::{Population, Priors, Shares};
@@ -35,6 +39,7 @@ pub struct Draw {
 pub struct Model {
     test: Test,
     draws: Vec<Draw>,
+    scoring: Scoring,
     /// Made when listed profiles are first scored.
     space: OnceLock<Result<ProfileSpace>>,
 }
@@ -67,7 +72,17 @@ impl Model {
     pub fn new(test: Test, draws: Vec<Draw>) -> Result<Self> {
         Priors::of(draws.iter().map(|draw| &draw.population))?;
         draws.iter().try_for_each(|draw| draw.check(&test))?;
-        Ok(Self { test, draws, space: OnceLock::new() })
+        let scoring = Scoring::plain(&test, draws.len().max(skillwise::FEWEST_DRAWS));
+        Ok(Self { test, draws, scoring, space: OnceLock::new() })
+    }
+
+    pub fn with(self, scoring: Scoring) -> Result<Self> {
+        scoring.check(&self.test)?;
+        Ok(Self { scoring, ..self })
+    }
+
+    pub fn scoring(&self) -> &Scoring {
+        &self.scoring
     }
 
     pub fn test(&self) -> &Test {
@@ -101,9 +116,11 @@ impl Model {
         space.as_ref().map_err(Clone::clone)
     }
 
-    /// Each draw's probabilities of success, beside its prior.
-    fn with_success<P>(&self, priors: Vec<P>) -> Vec<(&[f64], P)> {
-        self.draws.iter().map(|draw| draw.success.as_slice()).zip(priors).collect()
+    /// For each draw that scores students, its probabilities of success beside its prior.
+    fn with_success<P: Copy>(&self, priors: Vec<P>) -> Vec<(&[f64], P)> {
+        let all: Vec<_> =
+            self.draws.iter().map(|draw| draw.success.as_slice()).zip(priors).collect();
+        evenly_chosen(&all, self.scoring.n_draws).copied().collect()
     }
 
     /// Averages each student's posterior over the draws. It does not depend on the other students.
@@ -117,7 +134,7 @@ impl Model {
         if let Priors::Listed(shares) = self.priors()? {
             let space = self.space(shares[0])?;
             return listed::posterior(
-                space,
+                (space, &self.scoring),
                 &self.with_success(shares),
                 students,
                 classes,
@@ -134,7 +151,7 @@ impl Model {
             memory::collect(classes.iter().map(|&class| arrangement.set(class)))
         };
         let found = skillwise::posterior(
-            &arranged.test,
+            (&arranged.test, &arranged.scoring),
             &arranged.with_success(tables),
             &arrangement.observations(students, progress)?,
             classes.map(arrange).transpose()?.as_deref(),
@@ -160,12 +177,19 @@ impl Model {
                 let space = self.space(shares[0])?;
                 let few: Vec<_> =
                     self.with_success(shares).choose_multiple(rng, 3).copied().collect();
-                Ok(listed::posterior(space, &few, students, Some(truth), progress)?.mastery)
+                Ok(listed::posterior(
+                    (space, &self.scoring),
+                    &few,
+                    students,
+                    Some(truth),
+                    progress,
+                )?
+                .mastery)
             }
             Priors::OneFactor(tables) => {
                 let few: Vec<_> =
                     self.with_success(tables).choose_multiple(rng, 1).copied().collect();
-                Ok(skillwise::mastery_near(&self.test, &few, students, truth, rng))
+                Ok(skillwise::mastery_near((&self.test, &self.scoring), &few, students, truth, rng))
             }
         }
     }

@@ -2,29 +2,31 @@
 
 use ndarray::Array2;
 
-use super::posterior::{Belief, Posterior};
-use super::walker::{Conditionals, Walker, SWEEPS_PER_DRAW};
+use super::conditionals::Conditionals;
+use super::posterior::Posterior;
+use super::scoring::{temper, Scoring};
+use super::walker::{Walker, SWEEPS_PER_DRAW};
 use crate::observations::Row;
 use crate::population::FactorTable;
 use crate::random::{stream, Generator};
 use crate::{Observations, Progress, Result, SkillSet, Test};
 
-/// Scoring runs this many short chains, each through `DRAWS_PER_CHAIN` of the model's draws.
-const CHAINS: usize = 4;
+/// A student's chain starts afresh after this many draws.
 const DRAWS_PER_CHAIN: usize = 16;
+/// A model with fewer draws, such as a single estimate, goes through them again.
+pub(super) const FEWEST_DRAWS: usize = 4 * DRAWS_PER_CHAIN;
 const BLOCK_ROWS: usize = 64;
 
 pub(super) fn posterior(
-    test: &Test,
+    (test, scoring): (&Test, &Scoring),
     draws: &[(&[f64], &FactorTable)],
     rows: &Observations,
     classes: Option<&[SkillSet]>,
     progress: Progress,
 ) -> Result<Posterior> {
-    const STAGES: usize = CHAINS * DRAWS_PER_CHAIN;
-    let n_used = draws.len().min(STAGES);
-    let used = (0..n_used).map(|index| draws[index * draws.len() / n_used]);
-    let draws: Vec<_> = used.map(|(success, table)| Conditionals::new(success, table)).collect();
+    let n_stages = scoring.n_draws;
+    let draws: Vec<_> =
+        draws.iter().map(|(success, table)| Conditionals::new(success, table)).collect();
     let streams = Streams::new(test.n_items());
 
     Posterior::in_blocks((rows.n_students(), test.n_skills()), BLOCK_ROWS, |block| {
@@ -35,24 +37,25 @@ pub(super) fn posterior(
             let mut rng = streams.of(row);
             walker.take_up(row, rows.labels(student));
             let (mut mastery, mut visited) =
-                (vec![0.0; test.n_skills()], Vec::with_capacity(STAGES * SWEEPS_PER_DRAW));
-            for (stage, draw) in draws.iter().cycle().take(STAGES).enumerate() {
+                (vec![0.0; test.n_skills()], Vec::with_capacity(n_stages * SWEEPS_PER_DRAW));
+            for (stage, draw) in draws.iter().cycle().take(n_stages).enumerate() {
                 if stage % DRAWS_PER_CHAIN == 0 {
                     walker.settle(draw, &mut rng);
                 }
                 walker.record(
                     draw,
-                    1.0 / STAGES as f64,
+                    1.0 / n_stages as f64,
                     &mut mastery,
                     |profile| visited.push(profile),
                     &mut rng,
                 );
             }
-            let class = classes
-                .map_or_else(|| test.hierarchy().class_of(&mastery), |classes| classes[student]);
-            let confidence = visited.iter().filter(|&&profile| profile == class).count() as f64
-                / visited.len() as f64;
-            Ok(Belief { mastery, confidence, log_likelihood: f64::NAN })
+            let chance_of = |class: SkillSet| {
+                let agrees = |profile: &&SkillSet| (profile.0 ^ class.0) & scoring.assessed.0 == 0;
+                visited.iter().filter(agrees).count() as f64 / visited.len() as f64
+            };
+            let student = (rows.labels(student), classes.map(|classes| classes[student]));
+            Ok(scoring.belief(test, &mastery, student, chance_of))
         });
         beliefs.collect()
     })
@@ -84,7 +87,7 @@ impl Streams {
 
 /// Mastery probabilities from chains that start at the true profiles, and so need no time to settle.
 pub(super) fn mastery_near(
-    test: &Test,
+    (test, scoring): (&Test, &Scoring),
     draws: &[(&[f64], &FactorTable)],
     rows: &Observations,
     truth: &[SkillSet],
@@ -106,6 +109,7 @@ pub(super) fn mastery_near(
                 rng,
             );
         }
+        mastery.iter_mut().zip(&scoring.sharpness).for_each(|(p, &factor)| *p = temper(*p, factor));
     }
     mastery
 }

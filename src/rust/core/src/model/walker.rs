@@ -6,8 +6,9 @@
 
 use rand::Rng;
 
+use super::conditionals::{band_of, Conditionals, BANDS};
 use crate::observations::Row;
-use crate::population::{FactorTable, LEVELS};
+use crate::population::LEVELS;
 use crate::random::{pick, Generator};
 use crate::{Hierarchy, Labels, SkillSet, Test};
 
@@ -15,53 +16,20 @@ use crate::{Hierarchy, Labels, SkillSet, Test};
 pub(super) const SWEEPS_PER_DRAW: usize = 3;
 const SETTLING_SWEEPS: usize = 6;
 
-/// One draw's parameters, as logs.
-pub(crate) struct Conditionals {
-    /// For each cell, what a wrong and a right answer add.
-    terms: Vec<[f32; 2]>,
-    /// For each skill, of lacking it and of holding it at each level.
-    levels: Vec<[[f32; LEVELS]; 2]>,
-}
-
-impl Conditionals {
-    pub fn new(success: &[f64], table: &FactorTable) -> Self {
-        let log = |p: f64| (p as f32).max(f32::MIN_POSITIVE).ln();
-        let by_level = |p: &[f64; LEVELS]| {
-            [
-                std::array::from_fn(|level| log(1.0 - p[level])),
-                std::array::from_fn(|level| log(p[level])),
-            ]
-        };
-        Self {
-            terms: success.iter().map(|&p| [log(1.0 - p), log(p)]).collect(),
-            levels: table.0.iter().map(by_level).collect(),
-        }
-    }
-}
-
 /// One student's chain. It is reused from student to student.
 pub(crate) struct Walker<'a> {
     test: &'a Test,
     hierarchy: &'a Hierarchy,
     /// The block and the answered items of each of the student's words.
     answered: Vec<(u16, u16)>,
-    /// One for each answer.
-    items: Vec<Standing>,
-    /// For each skill, the places in `items` that need it, with its bit in their patterns.
+    /// For each answer, twice its cell, plus one if it was right.
+    slots: Vec<u32>,
+    /// For each skill, the answers that need it, and how far holding it moves their slots.
     uses: Vec<Vec<(u32, u32)>>,
     profile: SkillSet,
-    /// The skills with a label never move.
     labels: Labels,
     /// Each skill's probability given the others, when it was last drawn.
     chances: Vec<f32>,
-}
-
-/// Where the student stands on one item.
-#[derive(Clone, Copy)]
-struct Standing {
-    first_cell: u32,
-    pattern: u32,
-    right: bool,
 }
 
 impl<'a> Walker<'a> {
@@ -70,7 +38,7 @@ impl<'a> Walker<'a> {
             test,
             hierarchy: test.hierarchy(),
             answered: Vec::new(),
-            items: Vec::new(),
+            slots: Vec::new(),
             uses: vec![Vec::new(); test.n_skills()],
             profile: SkillSet::NONE,
             labels: Labels::NONE,
@@ -82,9 +50,18 @@ impl<'a> Walker<'a> {
         self.profile
     }
 
+    pub fn chances(&self) -> &[f32] {
+        &self.chances
+    }
+
+    /// Walks on under another hierarchy, which must permit the student's profile.
+    pub fn follow(&mut self, hierarchy: &'a Hierarchy) {
+        self.hierarchy = hierarchy;
+    }
+
     /// The cell of each of the student's answers, and whether it was right.
     pub fn cells(&self) -> impl Iterator<Item = (usize, bool)> + '_ {
-        self.items.iter().map(|item| ((item.first_cell + item.pattern) as usize, item.right))
+        self.slots.iter().map(|&slot| (slot as usize / 2, slot % 2 == 1))
     }
 
     /// Turns to another student, who must then be placed or settled.
@@ -96,22 +73,23 @@ impl<'a> Walker<'a> {
             self.answered.extend(answered());
             self.list_items(row);
         }
-        self.items.iter_mut().zip(row.answers()).for_each(|(item, (_, right))| item.right = right);
+        let mut slots = self.slots.iter_mut();
+        for word in row.words() {
+            for (bit, slot) in SkillSet(word.answered.into()).iter().zip(&mut slots) {
+                *slot = *slot & !1 | u32::from(word.right >> bit & 1);
+            }
+        }
         self.labels = labels;
     }
 
     fn list_items(&mut self, row: Row) {
         self.profile = SkillSet::NONE;
-        self.items.clear();
+        self.slots.clear();
         self.uses.iter_mut().for_each(Vec::clear);
-        for (place, (item, right)) in (0..).zip(row.answers()) {
+        for (place, (item, _)) in (0..).zip(row.answers()) {
             let skills = self.test.needs()[item].iter().enumerate();
-            skills.for_each(|(bit, skill)| self.uses[skill].push((place, 1 << bit)));
-            self.items.push(Standing {
-                first_cell: self.test.cells(item).start as u32,
-                pattern: 0,
-                right,
-            });
+            skills.for_each(|(bit, skill)| self.uses[skill].push((place, 2 << bit)));
+            self.slots.push(2 * self.test.cells(item).start as u32);
         }
     }
 
@@ -129,25 +107,41 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// 1 if the student lacks a skill, and -1 if they hold it, in wrapping arithmetic.
+    #[inline(always)]
+    fn direction(&self, skill: usize) -> u32 {
+        if self.profile.has(skill) {
+            u32::MAX
+        } else {
+            1
+        }
+    }
+
+    #[inline]
     fn flip(&mut self, skill: usize) {
+        let (direction, slots) = (self.direction(skill), self.slots.as_mut_slice());
         self.profile.0 ^= 1 << skill;
-        self.uses[skill].iter().for_each(|&(item, bit)| self.items[item as usize].pattern ^= bit);
+        for &(answer, step) in &self.uses[skill] {
+            let slot = &mut slots[answer as usize];
+            *slot = slot.wrapping_add(step.wrapping_mul(direction));
+        }
     }
 
     /// Draws the level, which it returns, and then each skill. The answers' evidence is multiplied by `trust`.
     pub fn sweep(&mut self, conditionals: &Conditionals, trust: f32, rng: &mut Generator) -> usize {
         let level = self.draw_level(conditionals, rng);
+        let terms = &conditionals.terms[level * conditionals.terms.len() / LEVELS];
         let mut learnt = self.draw_learnt(level, conditionals, rng);
         for skill in 0..self.uses.len() {
             let held = self.profile.has(skill);
             let other = self.hierarchy.prune_from(self.profile, learnt.with(skill, !held));
             let moving = SkillSet(other.0 ^ self.profile.0);
-            let chance = if moving.has(skill) && !moving.has_any(self.labels.known()) {
-                let [lack, hold] = &conditionals.levels[skill];
-                let prior = hold[level] - lack[level];
-                1.0 / (1.0 + (-prior - trust * self.joint_evidence(moving, conditionals)).exp())
-            } else {
-                f32::from(u8::from(held))
+            let chance = match self.label_evidence(moving, conditionals) {
+                Some(labels) if moving.has(skill) => {
+                    let prior = conditionals.odds[skill][level] + labels;
+                    1.0 / (1.0 + (-prior - trust * self.joint_evidence(moving, terms)).exp())
+                }
+                _ => f32::from(u8::from(held)),
             };
             self.chances[skill] = chance;
             if (rng.random::<f32>() < chance) != held {
@@ -168,45 +162,66 @@ impl<'a> Walker<'a> {
         let hidden =
             SkillSet(self.hierarchy.skills().0 ^ self.hierarchy.within_reach(self.profile).0);
         hidden.iter().fold(self.profile, |learnt, skill| {
-            learnt.with(skill, rng.random::<f32>() < conditionals.levels[skill][1][level].exp())
+            learnt.with(skill, rng.random::<f32>() < conditionals.levels[skill][1][level] as f32)
         })
     }
 
     fn draw_level(&self, conditionals: &Conditionals, rng: &mut Generator) -> usize {
-        let mut logs = [0.0; LEVELS];
+        let mut weights = [1.0; LEVELS];
         for skill in self.hierarchy.within_reach(self.profile).iter() {
-            let terms = &conditionals.levels[skill][usize::from(self.profile.has(skill))];
-            logs.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+            let chances = &conditionals.levels[skill][usize::from(self.profile.has(skill))];
+            weights.iter_mut().zip(chances).for_each(|(weight, chance)| *weight *= chance);
         }
-        let peak = logs.into_iter().fold(f32::MIN, f32::max);
-        pick(&logs.map(|log| f64::from((log - peak).exp())), rng)
+        if !conditionals.by_band.is_empty() {
+            let mut fits = [0.0; BANDS];
+            for &slot in &self.slots {
+                let terms = conditionals.by_band[slot as usize];
+                fits = std::array::from_fn(|band| fits[band] + terms[band]);
+            }
+            let best = fits.into_iter().fold(f32::MIN, f32::max);
+            let likelihoods = fits.map(|fit| f64::from((fit - best).exp()));
+            (0..LEVELS).for_each(|level| weights[level] *= likelihoods[band_of(level)]);
+        }
+        pick(&weights, rng)
+    }
+
+    /// What labels add to the log-odds of holding all of `skills`. `None` if they fix one of them.
+    #[inline]
+    fn label_evidence(&self, skills: SkillSet, conditionals: &Conditionals) -> Option<f32> {
+        let labelled = SkillSet(skills.0 & self.labels.known().0);
+        if labelled == SkillSet::NONE {
+            return Some(0.0);
+        }
+        let odds = conditionals.label_odds.as_ref()?;
+        Some(
+            labelled.iter().map(|k| if self.labels.held.has(k) { odds[k] } else { -odds[k] }).sum(),
+        )
     }
 
     /// The log-likelihood with all of `skills` less that with none. The student holds all or none.
     #[inline]
-    fn joint_evidence(&mut self, skills: SkillSet, conditionals: &Conditionals) -> f32 {
+    fn joint_evidence(&mut self, skills: SkillSet, terms: &[f32]) -> f32 {
         let first = skills.0.trailing_zeros() as usize;
         let (others, mut total) = (skills.with(first, false), 0.0);
         for skill in others.iter() {
-            total += self.evidence(skill, conditionals);
+            total += self.evidence(skill, terms);
             self.flip(skill);
         }
-        total += self.evidence(first, conditionals);
+        total += self.evidence(first, terms);
         others.iter().for_each(|skill| self.flip(skill));
         total
     }
 
     /// The log-likelihood with the skill less that without it.
     #[inline]
-    fn evidence(&self, skill: usize, conditionals: &Conditionals) -> f32 {
-        let gains = self.uses[skill].iter().map(|&(item, bit)| {
-            let Standing { first_cell, pattern, right } = self.items[item as usize];
-            let term = |pattern: u32| {
-                conditionals.terms[(first_cell + pattern) as usize][usize::from(right)]
-            };
-            term(pattern | bit) - term(pattern & !bit)
-        });
-        gains.sum()
+    fn evidence(&self, skill: usize, terms: &[f32]) -> f32 {
+        let (direction, mut change) = (self.direction(skill), 0.0);
+        for &(answer, step) in &self.uses[skill] {
+            let slot = self.slots[answer as usize];
+            let other = slot.wrapping_add(step.wrapping_mul(direction));
+            change += terms[other as usize] - terms[slot as usize];
+        }
+        change * direction as i32 as f32
     }
 
     /// Adds `share` of the mean chances over a few sweeps to `mastery`, and reports each profile visited.

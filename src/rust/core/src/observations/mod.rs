@@ -133,14 +133,18 @@ impl Collapsed {
         self.row_of.len()
     }
 
+    /// Each row, once for every student who gave it.
+    pub fn sorted_rows(&self) -> impl Iterator<Item = usize> + '_ {
+        let rows = self.counts.iter().enumerate();
+        rows.flat_map(|(row, &count)| std::iter::repeat_n(row, count as usize))
+    }
+
     /// Up to `n` students chosen at random. Their rows do not depend on the order of the students.
     pub fn sample(&self, n: usize, rng: &mut Generator) -> Result<Vec<usize>> {
         let mut student_of = memory::zeros(self.counts.len())?;
         self.row_of.iter().enumerate().for_each(|(student, &row)| student_of[row] = student);
         let mut sorted = memory::with_room(self.n_students())?;
-        for (student, &count) in student_of.into_iter().zip(&self.counts) {
-            sorted.extend(std::iter::repeat_n(student, count as usize));
-        }
+        sorted.extend(self.sorted_rows().map(|row| student_of[row]));
         let places = index::sample(rng, sorted.len(), n.min(sorted.len()));
         Ok(places.into_iter().map(|place| sorted[place]).collect())
     }

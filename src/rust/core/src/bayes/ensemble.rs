@@ -1,0 +1,95 @@
+//! Chains that are run in rounds, until they agree about the students.
+
+use ndarray::{Array1, Array2};
+use rayon::prelude::*;
+
+use super::chain::{Sampler, State, Trace};
+use super::effort::{chains_wanted, standard_errors};
+use super::factor::Factor;
+use super::parts::{Drawer, Learner};
+use super::Settings;
+use crate::model::{evenly_chosen, Model, Scoring};
+use crate::observations::Collapsed;
+use crate::random::stream;
+use crate::{Progress, Result, SkillSet};
+
+/// The probability beyond each end of a mastery rate's interval.
+const TAIL: f64 = 0.025;
+
+pub(super) struct Ensemble {
+    pub traces: Vec<Trace>,
+    /// Where each chain stopped.
+    pub ends: Vec<State<Factor>>,
+    /// Each chain's mastery probabilities for the watched rows.
+    opinions: Vec<Array2<f64>>,
+    assessed: SkillSet,
+}
+
+impl Ensemble {
+    /// Judges agreement on the `assessed` skills of the `watched` students.
+    pub fn run<P, D, F>(
+        sampler: &Sampler<P, F>,
+        (watched, assessed): (&Collapsed, SkillSet),
+        settings: Settings,
+        mut progress: Progress,
+    ) -> Result<Self>
+    where
+        P: Learner + Into<Factor>,
+        D: Drawer<Population = P>,
+        F: Fn(&Collapsed) -> Result<D> + Sync,
+    {
+        let effort = sampler.effort;
+        let mut all = Self { traces: Vec::new(), ends: Vec::new(), opinions: Vec::new(), assessed };
+        let mut wanted = effort.fewest_chains;
+        while all.traces.len() < wanted {
+            // The end is not known in advance, so each round gets half of the progress that is left.
+            progress = progress.part(0.5);
+            let (round, n_draws) = (all.traces.len()..wanted, effort.draws_per_chain(wanted));
+            let part = progress.part(1.0 / round.len() as f64);
+            for trace in &mut all.traces {
+                trace.draws = evenly_chosen(&trace.draws, n_draws).cloned().collect();
+            }
+            let chains = round.into_par_iter().map(|chain| {
+                let rng = &mut stream(settings.seed, chain as u64);
+                let (trace, end) = sampler.run(chain, n_draws, rng, part)?;
+                let scoring = Scoring {
+                    n_draws: effort.scoring_draws_per_chain(wanted),
+                    ..Scoring::plain(sampler.test, n_draws)
+                };
+                let model = Model::new(sampler.test.clone(), trace.draws.clone())?.with(scoring)?;
+                let opinion = model.posterior(&watched.rows, None, part.part(0.0))?.mastery;
+                Ok((trace, end, watched.expand(opinion.view(), part)?))
+            });
+            for (trace, end, opinion) in chains.collect::<Result<Vec<_>>>()? {
+                all.traces.push(trace);
+                all.ends.push(State { items: end.items, population: end.population.into() });
+                all.opinions.push(opinion);
+            }
+            let error = all.errors().mean().unwrap_or(0.0);
+            wanted = chains_wanted(wanted, error, settings.tolerance, effort.most_chains);
+        }
+        progress.advance(1.0)?;
+        Ok(all)
+    }
+
+    /// For each assessed skill, the mean Monte Carlo standard error of a student's probability.
+    pub fn errors(&self) -> Array1<f64> {
+        let errors = standard_errors(&self.opinions);
+        self.assessed.iter().map(|skill| errors[skill]).collect()
+    }
+
+    /// The watched students' mastery probabilities, over all chains.
+    pub fn mastery(&self) -> Array2<f64> {
+        let total = self.opinions[1..].iter().fold(self.opinions[0].clone(), |sum, one| sum + one);
+        total / self.opinions.len() as f64
+    }
+
+    /// The central interval of the share of the students who hold a skill.
+    pub fn rate_interval(&self, skill: usize) -> [f64; 2] {
+        let sweeps = self.traces.iter().flat_map(|trace| &trace.rates);
+        let mut rates: Vec<f64> = sweeps.map(|rates| rates[skill]).collect();
+        rates.sort_unstable_by(f64::total_cmp);
+        let tail = (rates.len() as f64 * TAIL) as usize;
+        [rates[tail], rates[rates.len() - 1 - tail]]
+    }
+}

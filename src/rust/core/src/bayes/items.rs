@@ -1,0 +1,88 @@
+//! A test's items, with the priors that they share.
+
+use super::census::ShapeCensus;
+use super::item::Item;
+use super::quality::QualityPrior;
+use super::shape::Lifts;
+use super::tally::{Evidence, Tally};
+use crate::model::conditionals::Boosts;
+use crate::random::Generator;
+use crate::{observations, SkillSet, Test};
+
+/// Items start nearly conjunctive, as most Q-matrices mean them, and leave that as the data ask.
+/// From additive items, a skill that is never tested alone can drift to another meaning.
+const STARTING_POWER: i32 = 6;
+/// The logit of a guess or slip of about 0.2.
+const STARTING_ERROR: f64 = -1.3;
+/// With many students, items cost little beside them and can afford more steps in a sweep.
+const STUDENTS_PER_STEP: usize = 1000;
+const MAX_STEPS: usize = 10;
+
+#[derive(Debug, Clone)]
+pub(super) struct Items {
+    pub each: Vec<Item>,
+    pub quality: QualityPrior,
+    pub census: ShapeCensus,
+}
+
+impl Items {
+    /// Two readings of the items' `tallies`, between which a chain moves slowly: that the items
+    /// are alike and the skills easy or hard, and that half hold each skill and the items differ.
+    pub fn starts(test: &Test, tallies: &[observations::Tally]) -> [Self; 2] {
+        [0.0, 1.0].map(|items_differ: f64| {
+            let item = |(needs, tally): (&SkillSet, &observations::Tally)| {
+                let odds = f64::from(tally.right + 1) / f64::from(tally.answered - tally.right + 1);
+                let ease = items_differ * odds.ln();
+                let errors = [STARTING_ERROR + ease, STARTING_ERROR - ease];
+                Item::new(errors, Lifts::starting(needs.count(), STARTING_POWER))
+            };
+            let each: Vec<Item> = test.needs().iter().zip(tallies).map(item).collect();
+            let mean =
+                |end| each.iter().map(|item| item.errors[end]).sum::<f64>() / each.len() as f64;
+            let quality = QualityPrior::new([0, 1].map(|end: usize| mean(end)));
+            Self::counted(each, quality)
+        })
+    }
+
+    fn counted(each: Vec<Item>, quality: QualityPrior) -> Self {
+        let mut census = ShapeCensus::new();
+        each.iter().filter_map(Item::shape).for_each(|shape| census.add(shape));
+        Self { each, quality, census }
+    }
+
+    /// Ready for more students. A simple shape that fitted the few may not fit the many,
+    /// who would never let it go.
+    pub fn loosened(mut self) -> Self {
+        self.each.iter_mut().for_each(|item| item.lifts = item.lifts.loosened());
+        Self::counted(self.each, self.quality)
+    }
+
+    /// The probability of a right answer in each cell.
+    pub fn success(&self) -> Vec<f64> {
+        let n_cells = self.each.iter().map(|item| item.lifts.values.len()).sum();
+        let mut success = Vec::with_capacity(n_cells);
+        self.each.iter().for_each(|item| success.extend(item.success()));
+        success
+    }
+
+    /// `tallies` are the answers of `n_students` in each cell of `test`.
+    pub fn update(
+        &mut self,
+        test: &Test,
+        tallies: &[Tally],
+        boosts: Option<Boosts>,
+        n_students: usize,
+        rng: &mut Generator,
+    ) {
+        for _ in 0..(1 + n_students / STUDENTS_PER_STEP).min(MAX_STEPS) {
+            for (index, item) in self.each.iter_mut().enumerate() {
+                let evidence = Evidence { tallies: &tallies[test.cells(index)], boosts };
+                item.update(evidence, &self.quality, &mut self.census, rng);
+            }
+        }
+        let errors: Vec<_> =
+            self.each.iter().map(|item| (item.errors, item.lifts.n_skills())).collect();
+        self.quality.update(&errors, rng);
+        self.census.update(rng);
+    }
+}

@@ -1,0 +1,39 @@
+//! The two halves of a sweep that depend on the kind of population.
+
+use super::tally::Tally;
+use crate::observations::Collapsed;
+use crate::population::Population;
+use crate::random::Generator;
+use crate::{Progress, Result};
+
+/// One draw of all students' profiles, summed for those who learn from it.
+pub(super) struct Assignment<Counts> {
+    /// One per cell.
+    pub tallies: Vec<Tally>,
+    /// The students who hold each skill.
+    pub masters: Vec<u32>,
+    pub counts: Counts,
+}
+
+/// A population's parameters, which update themselves from the drawn profiles.
+pub(super) trait Learner: Clone + Send + Sync {
+    type Counts;
+
+    fn update(&mut self, counts: &Self::Counts, rng: &mut Generator);
+    fn population(&self) -> Population;
+}
+
+/// Draws the profiles of the students whom it was made for. It owns no parameters.
+pub(super) trait Drawer {
+    type Population: Learner;
+
+    /// `success` is the probability of a right answer in each cell.
+    fn draw(
+        &mut self,
+        data: &Collapsed,
+        success: &[f64],
+        population: &Self::Population,
+        rng: &mut Generator,
+        progress: Progress,
+    ) -> Result<Assignment<<Self::Population as Learner>::Counts>>;
+}
