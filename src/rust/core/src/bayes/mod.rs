@@ -59,7 +59,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { seed: 1, tolerance: 0.006, max_sweeps: None, max_listed: 1024 }
+        Self { seed: 1, tolerance: 0.0065, max_sweeps: None, max_listed: 1024 }
     }
 }
 

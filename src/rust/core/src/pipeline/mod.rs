@@ -148,8 +148,9 @@ fn teach_once(
     let mut history =
         network.train(&simulated.examples()?, None, &pre_training, progress.part(0.55))?;
 
-    // Real students alone would make the network forget how to score others.
-    let share = real.repeated(simulated.n_students() / 4);
+    // Real students alone would make the network forget how to score others. With fewer
+    // of them, its own seed would move their probabilities as much as the sampler's does.
+    let share = real.repeated(simulated.n_students());
     let fine_tuning = Settings {
         epochs: plan.epochs.div_ceil(3),
         learning_rate: pre_training.learning_rate * (1.0 - pre_training.decay),
