@@ -86,10 +86,10 @@ fit_cdm <- function(responses, q, model = c("bayes", "gdina", "dina", "dino", "a
 #'   moves no probability or share by more than this, by default `1e-6`, or `1e-5` with more than
 #'   128 permissible profiles. For the sampler, see [bayes_calibration].
 #' @param max_iterations The most EM steps from one start (by default 5,000) or the most sweeps of
-#'   the sampler. `NULL` is the model's own default.
+#'   the sampler over all its chains. `NULL` is the model's own default.
 #' @param starts The number of starting points for EM. The first is fixed, and the others are
-#'   random. `NULL` gives 16, but 4 with more than 128 permissible profiles. The Bayesian
-#'   calibration does not use it.
+#'   random. `NULL` gives 16, but 4 with more than 128 permissible profiles, and 8 with 1,000 or
+#'   more students in at most 8 profiles. The Bayesian calibration does not use it.
 #' @return A list of class `dualqnet_cdm_control`, for the `control` argument of [fit_cdm()].
 #' @examples
 #' once <- fit_cdm(example_responses, example_q, "gdina", control = cdm_control(starts = 1))
@@ -114,7 +114,8 @@ cdm_control <- function(seed = 1, tolerance = NULL, max_iterations = NULL, start
 
 fit_em <- function(input, model, control, call = rlang::caller_env()) {
   test <- input$test
-  control <- with_em_defaults(control, nrow(list_profiles(test$prerequisites)))
+  n_profiles <- nrow(list_profiles(test$prerequisites))
+  control <- with_em_defaults(control, length(input$observations$ids), n_profiles)
   found <- run_job(rust_fit_em(test, input$observations, model, control), "Fitting", call)
   if (!found$converged) {
     warn_unconverged("EM", found$iterations, "Raise `max_iterations` in `cdm_control()`.")
@@ -133,11 +134,13 @@ fit_em <- function(input, model, control, call = rlang::caller_env()) {
   )
 }
 
-with_em_defaults <- function(control, n_profiles) {
+with_em_defaults <- function(control, n_students, n_profiles) {
   # With many profiles a step is dear, and the last digits of their shares mean little.
   is_large <- n_profiles > 128
+  # Here 8 starts miss a higher maximum less often than 16 do elsewhere: see docs/accuracy.md.
+  has_few_maxima <- n_profiles <= 8 && n_students >= 1000
   control$tolerance <- control$tolerance %||% if (is_large) 1e-5 else 1e-6
-  control$starts <- control$starts %||% if (is_large) 4 else 16
+  control$starts <- control$starts %||% if (is_large) 4 else if (has_few_maxima) 8 else 16
   control$max_iterations <- control$max_iterations %||% 5000
   control
 }

@@ -1,11 +1,15 @@
 # The accuracy benchmark, whose tables are in docs/accuracy.md. Run it from the repository's root,
-# optionally naming its parts: `Rscript bench/accuracy.R cells labels`. The part "real" needs the
-# packages edmdata and GDINA.
+# optionally naming its parts: `Rscript bench/accuracy.R cells labels`. The parts on real tests need
+# the packages edmdata, dcmdata and GDINA, and "peers" needs GDINA and variationalDCM.
 
 library(dualqnet)
 source("bench/report.R")
 source("bench/accuracy-designs.R")
-options(cli.progress_show_after = Inf)
+source("bench/accuracy-misfit.R")
+source("bench/accuracy-peers.R")
+source("bench/accuracy-real.R")
+options(cli.progress_show_after = Inf, dualqnet.threads = 1)
+future::plan("multicore", workers = 2)
 
 replications <- 40
 peers <- c("gdina", "dina", "npc", "gnpc")
@@ -17,6 +21,15 @@ classical <- function(model) {
     scores <- dualqnet:::score_model(fit$model, fit$observations, call = NULL)
     structure(predict(fit, type = "class"), expected_par = mean(scores$confidence))
   }
+}
+
+# Two methods that share one fit, since a study runs them in turn on the same students.
+network_and_calibration <- function() {
+  last <- new.env()
+  list(
+    dualqnet = function(responses, q) last$fit <- dualqnet(responses, q),
+    calibration = function(responses, q) last$fit$calibration
+  )
 }
 
 # For each tenth of the probabilities: their number, their sum and the true masters among them.
@@ -32,7 +45,8 @@ summarise_cell <- function(cell) {
   lead <- par$dualqnet - par[[names(which.max(means[peers]))]]
   claims <- tapply(cell$expected_par, cell$method, mean)
   data.frame(
-    design = cell$condition[1], n = cell$n[1], t(means[c("ceiling", "dualqnet", peers)]),
+    design = cell$condition[1], n = cell$n[1],
+    t(means[c("ceiling", "dualqnet", "calibration", peers)]),
     lead = mean(lead), lead_se = stats::sd(lead) / sqrt(length(lead)),
     claimed = claims[["dualqnet"]], gdina_claimed = claims[["gdina"]]
   )
@@ -42,6 +56,7 @@ summarise_cells <- function(cells) {
   data.frame(
     cells = nrow(cells),
     distance = mean(cells$ceiling - cells$dualqnet),
+    calibration_distance = mean(cells$ceiling - cells$calibration),
     best_peer_distance = mean(cells$ceiling - do.call(pmax, cells[peers])),
     gdina_distance = mean(cells$ceiling - cells$gdina),
     claim_error = mean(abs(cells$claimed - cells$dualqnet)),
@@ -77,10 +92,9 @@ plot_calibration <- function(study) {
 }
 
 bench_cells <- function() {
-  future::plan("multisession", workers = 2)
-  on.exit(future::plan("sequential"))
-  methods <- list(
-    "ceiling", "dualqnet", gdina = classical("gdina"), dina = classical("dina"), "npc", "gnpc"
+  methods <- c(
+    "ceiling", network_and_calibration(),
+    gdina = classical("gdina"), dina = classical("dina"), "npc", "gnpc"
   )
   sets <- list("The paper's designs" = paper_designs, "Other designs" = other_designs)
   studies <- Map(function(title, designs) {
@@ -114,46 +128,12 @@ bench_labels <- function() {
   designs <- c(paper_designs[c("LSD1", "LSD2")], other_designs[5:6])
   rows <- Map(function(name, design) {
     # The gain is small beside the noise of one class, so it takes many.
-    par <- replicate(5 * replications, label_trial(design))
+    par <- trials(5 * replications, function() label_trial(design))
     gain <- par["with", ] - par["without", ]
     se <- stats::sd(gain) / sqrt(length(gain))
     data.frame(design = name, t(rowMeans(par)), gain = mean(gain), se)
   }, names(designs), designs)
   report("Labels on 20 of 100 students", do.call(rbind, rows))
-}
-
-# The log-likelihood per student of those outside a sample of 100, less that under GDINA's fits.
-held_out_lead <- function(test) {
-  sample <- sample(nrow(test$responses), 100)
-  bayes <- fit_cdm(test$responses[sample, ], test$q)
-  theirs <- lapply(c(over_gdina = "GDINA", over_dina = "DINA"), function(model) {
-    fit <- GDINA::GDINA(test$responses[sample, ], test$q, model, verbose = 0)
-    dualqnet:::as_calibration(fit, bayes[c("test", "blueprint", "observations")])
-  })
-  rest <- test$responses[-sample, ]
-  held_out <- function(fit) as.numeric(logLik(fit, newdata = rest)) / nrow(rest)
-  held_out(bayes) - vapply(theirs, held_out, 0)
-}
-
-bench_real <- function() {
-  set.seed(2027)
-  benchmarks <- c(EPTT = "GDINA", FRAC = "DINA", ECPE = "GDINA")
-  rows <- Map(function(name, test) {
-    theirs <- GDINA::GDINA(test$responses, test$q, benchmarks[[name]], verbose = 0)
-    prob <- GDINA::personparm(theirs, "mp", digits = 8)
-    fits <- lapply(1:20, function(seed) {
-      dualqnet(test$responses, test$q, control = dualqnet_control(seed = seed))
-    })
-    aar <- vapply(fits, function(fit) {
-      mean((predict(fit, type = "class") == (prob > 0.5))[abs(prob - 0.5) > 0.001])
-    }, 0)
-    spread <- apply(simplify2array(lapply(fits, predict)), 1:2, stats::sd)
-    data.frame(
-      test = name, aar = aar[1], least_aar = min(aar), most_aar = max(aar), seed_sd = mean(spread),
-      gap = fits[[1]]$gap, t(rowMeans(replicate(10, held_out_lead(test))))
-    )
-  }, names(benchmarks), real_tests())
-  report("Real data", do.call(rbind, rows))
 }
 
 bench_many_skills <- function() {
@@ -165,7 +145,7 @@ bench_many_skills <- function() {
   }
   unlisted <- utils::modifyList(cdm_control(), list(max_listed = 1))
   change_over <- lapply(c(50, 500), function(n) {
-    runs <- replicate(10, {
+    runs <- trials(10, function() {
       sim <- simulate(n, 10)
       controls <- list(listed = cdm_control(), one_at_a_time = unlisted)
       vapply(controls, function(control) {
@@ -187,6 +167,37 @@ bench_many_skills <- function() {
   report("AAR with many skills, 2,000 students", do.call(rbind, many))
 }
 
+# Whether EM finds a higher maximum from twice its default starts, on a random design.
+starts_trial <- function(n, n_skills, starts) {
+  n_items <- sample(c(8, 12, 20, 30), 1)
+  errors <- sample(list(c(0.05, 0.2), c(0.15, 0.35), c(0.01, 0.45)), 1)[[1]]
+  q <- random_q(n_items, n_skills[sample(length(n_skills), 1)])
+  sim <- simulate_cdm(
+    sample(n, 1), q, mixed_models(n_items), errors, errors, correlation = stats::runif(1, 0, 0.9)
+  )
+  sim <- with_wrong_q(sim, sample(c(0, 0, 0.1), 1))
+  deviances <- vapply(list(NULL, 2 * starts), function(starts) {
+    control <- cdm_control(starts = starts)
+    -2 * c(logLik(suppressWarnings(fit_cdm(sim$responses, sim$q, "gdina", control = control))))
+  }, 0)
+  deviances[1] - deviances[2] > 0.1
+}
+
+bench_starts <- function() {
+  set.seed(2027)
+  missed <- function(...) mean(trials(300, function() starts_trial(...)))
+  report("EM's starts", data.frame(
+    students = c("1,000 or 3,000", "100 or 300", "1,000 or 3,000"),
+    skills = c("2 or 3", "2 or 3", "4 or 5"),
+    starts = c(8, 16, 16),
+    missed = c(
+      missed(c(1000, 3000), 2:3, 8), missed(c(100, 300), 2:3, 16), missed(c(1000, 3000), 4:5, 16)
+    )
+  ))
+}
+
 run_parts(list(
-  cells = bench_cells, labels = bench_labels, real = bench_real, many = bench_many_skills
+  cells = bench_cells, peers = bench_bayesian_peers, misfit = bench_misfit, doubts = bench_doubts,
+  seeds = bench_seeds, classes = bench_small_classes, held_out = bench_held_out,
+  labels = bench_labels, many = bench_many_skills, starts = bench_starts
 ))
