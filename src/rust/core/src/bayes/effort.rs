@@ -21,8 +21,11 @@ const AFTER_WARM_UP: (usize, usize) = (12, 52);
 const MANY_STUDENTS: usize = 50_000;
 /// By default, chains stop being added after about this many profiles have been drawn,
 /// though never before the first of these numbers of chains, and always at the second.
-const USUAL_WORK: usize = 400_000_000;
+const USUAL_WORK: usize = 100_000_000;
 const USUAL_CHAINS: (usize, usize) = (8, 128);
+const LARGEST_ROUND: usize = 32;
+/// Updating about this many cells costs as much as drawing a profile.
+const CELLS_PER_PROFILE: usize = 8;
 /// A model keeps at most this many draws, and so has at most this many chains.
 const MAX_DRAWS: usize = 512;
 /// The most probabilities in those draws. Only dozens of items with 12 skills each reach it.
@@ -55,7 +58,8 @@ impl Effort {
         is_listed: bool,
         max_sweeps: Option<usize>,
     ) -> Self {
-        let half = (HALF_PROFILES / n_students).clamp(HALF_SWEEPS.0, HALF_SWEEPS.1);
+        let size = n_students + n_cells / CELLS_PER_PROFILE;
+        let half = (HALF_PROFILES / size).clamp(HALF_SWEEPS.0, HALF_SWEEPS.1);
         let (warm_up, (burn_in, kept)) = match n_students > 2 * WARM_UP_STUDENTS {
             true => (2 * half, AFTER_WARM_UP),
             false => (0, (half, half)),
@@ -63,7 +67,8 @@ impl Effort {
         let usual = burn_in + kept;
         let fewest_chains = if n_students < MANY_STUDENTS { 4 } else { 2 };
         let most_draws = (MAX_DRAWN_CELLS / n_cells).clamp(fewest_chains, MAX_DRAWS);
-        let affordable = (USUAL_WORK / (usual * n_students)).clamp(USUAL_CHAINS.0, USUAL_CHAINS.1);
+        let work = warm_up * WARM_UP_STUDENTS + usual * size;
+        let affordable = (USUAL_WORK / work).clamp(USUAL_CHAINS.0, USUAL_CHAINS.1);
         let most_chains =
             max_sweeps.map_or(affordable, |sweeps| sweeps / usual).clamp(fewest_chains, most_draws);
         // Too few sweeps shorten the chains, and more than the chains can use lengthen them.
@@ -75,7 +80,7 @@ impl Effort {
             is_full: length >= usual,
             kept: length - burn_in,
             kept_later: if length == usual && warm_up == 0 {
-                (LATER_PROFILES / n_students).clamp(FEWEST_KEPT, kept)
+                (LATER_PROFILES / size).clamp(FEWEST_KEPT, kept)
             } else {
                 length - burn_in
             },
@@ -116,17 +121,40 @@ pub(super) fn chains_wanted(so_far: usize, error: f64, tolerance: f64, most: usi
     if error <= tolerance {
         return so_far;
     }
-    // The error is itself uncertain, so a round at most triples the chains.
-    let needed = (so_far as f64 * (error / tolerance).powi(2)).min(3.0 * so_far as f64);
+    // The error is itself uncertain, so a round at most triples the chains. Its size also bounds
+    // the memory that the chains' results take.
+    let needed = so_far as f64 * (error / tolerance).powi(2);
+    let needed = needed.min((so_far + (2 * so_far).min(LARGEST_ROUND)) as f64);
     (needed.ceil() as usize).next_multiple_of(2).min(most)
 }
 
-/// The standard error of the mean of independent tables, averaged down each column.
-pub(super) fn standard_errors(tables: &[Array2<f64>]) -> Array1<f64> {
-    let views: Vec<_> = tables.iter().map(|table| table.view()).collect();
-    let stacked = ndarray::stack(Axis(0), &views).expect("the tables have one shape");
-    let errors = stacked.std_axis(Axis(0), 1.0) / (tables.len() as f64).sqrt();
-    errors.mean_axis(Axis(0)).expect("the tables have rows")
+/// The mean of tables from independent chains, and its error.
+pub(super) struct Average {
+    n: f64,
+    sums: Array2<f64>,
+    squares: Array2<f64>,
+}
+
+impl Average {
+    pub fn new(shape: (usize, usize)) -> Self {
+        Self { n: 0.0, sums: Array2::zeros(shape), squares: Array2::zeros(shape) }
+    }
+
+    pub fn add(&mut self, table: &Array2<f64>) {
+        self.n += 1.0;
+        self.sums += table;
+        self.squares += &table.pow2();
+    }
+
+    pub fn mean(&self) -> Array2<f64> {
+        &self.sums / self.n
+    }
+
+    /// The standard error of the mean, averaged down each column.
+    pub fn errors(&self) -> Array1<f64> {
+        let variances = (&self.squares / self.n - self.mean().pow2()) / (self.n - 1.0);
+        variances.abs().sqrt().mean_axis(Axis(0)).expect("the tables have rows")
+    }
 }
 
 #[cfg(test)]
@@ -165,8 +193,10 @@ mod tests {
     fn chains_are_added_as_the_error_needs() {
         let wanted = |error| chains_wanted(8, error, 0.01, 20);
         assert_eq!([0.009, 0.0101, 0.014, 0.5].map(wanted), [8, 10, 16, 20]);
-        let (first, second) = (array![[0.1, 0.5], [0.3, 0.5]], array![[0.3, 0.5], [0.7, 0.5]]);
-        let errors = standard_errors(&[first, second]);
+        let mut average = Average::new((2, 2));
+        average.add(&array![[0.1, 0.5], [0.3, 0.5]]);
+        average.add(&array![[0.3, 0.5], [0.7, 0.5]]);
+        let errors = average.errors();
         assert!((errors[0] - 0.15).abs() < 1e-12 && errors[1] == 0.0);
     }
 }

@@ -1,10 +1,10 @@
 //! Chains that are run in rounds, until they agree about the students.
 
-use ndarray::{Array1, Array2};
+use ndarray::Array1;
 use rayon::prelude::*;
 
 use super::chain::{Sampler, State, Trace};
-use super::effort::{chains_wanted, standard_errors};
+use super::effort::{chains_wanted, Average};
 use super::factor::Factor;
 use super::parts::{Drawer, Learner};
 use super::Settings;
@@ -20,8 +20,8 @@ pub(super) struct Ensemble {
     pub traces: Vec<Trace>,
     /// Where each chain stopped.
     pub ends: Vec<State<Factor>>,
-    /// Each chain's mastery probabilities for the watched rows.
-    opinions: Vec<Array2<f64>>,
+    /// The chains' mastery probabilities for the watched students.
+    pub mastery: Average,
     assessed: SkillSet,
 }
 
@@ -39,7 +39,8 @@ impl Ensemble {
         F: Fn(&Collapsed) -> Result<D> + Sync,
     {
         let effort = sampler.effort;
-        let mut all = Self { traces: Vec::new(), ends: Vec::new(), opinions: Vec::new(), assessed };
+        let mastery = Average::new((watched.n_students(), sampler.test.n_skills()));
+        let mut all = Self { traces: Vec::new(), ends: Vec::new(), mastery, assessed };
         let mut wanted = effort.fewest_chains;
         while all.traces.len() < wanted {
             // The end is not known in advance, so each round gets half of the progress that is left.
@@ -63,7 +64,7 @@ impl Ensemble {
             for (trace, end, opinion) in chains.collect::<Result<Vec<_>>>()? {
                 all.traces.push(trace);
                 all.ends.push(State { items: end.items, population: end.population.into() });
-                all.opinions.push(opinion);
+                all.mastery.add(&opinion);
             }
             let error = all.errors().mean().unwrap_or(0.0);
             wanted = chains_wanted(wanted, error, settings.tolerance, effort.most_chains);
@@ -74,14 +75,8 @@ impl Ensemble {
 
     /// For each assessed skill, the mean Monte Carlo standard error of a student's probability.
     pub fn errors(&self) -> Array1<f64> {
-        let errors = standard_errors(&self.opinions);
+        let errors = self.mastery.errors();
         self.assessed.iter().map(|skill| errors[skill]).collect()
-    }
-
-    /// The watched students' mastery probabilities, over all chains.
-    pub fn mastery(&self) -> Array2<f64> {
-        let total = self.opinions[1..].iter().fold(self.opinions[0].clone(), |sum, one| sum + one);
-        total / self.opinions.len() as f64
     }
 
     /// The central interval of the share of the students who hold a skill.

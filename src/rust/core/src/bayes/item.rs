@@ -5,7 +5,7 @@ use rand::Rng;
 use super::census::ShapeCensus;
 use super::logistic;
 use super::quality::{is_monotone, Errors, QualityPrior};
-use super::shape::{Lifts, SHAPES};
+use super::shape::{Lifts, Shape, SHAPES};
 use super::tally::{Evidence, Tally};
 use crate::random::{accepts, normal, pick, Generator};
 
@@ -127,7 +127,8 @@ impl Item {
             } else {
                 rng.random_range(0..SHAPES.len())
             };
-            if !SHAPES[shape].suits(self.lifts.n_skills()) {
+            let is_no_move = shape == self.lifts.shape && matches!(SHAPES[shape], Shape::Gated(_));
+            if is_no_move || !SHAPES[shape].suits(self.lifts.n_skills()) {
                 continue;
             }
             let old = self.lifts.shape;

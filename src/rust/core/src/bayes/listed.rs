@@ -13,6 +13,8 @@ use crate::{Progress, Result};
 
 /// A batch of rows has about this many weights, which stay in the nearest cache.
 const BATCH_WEIGHTS: usize = 2048;
+/// Drawn profiles are tallied this many at a time.
+const BATCH_PROFILES: usize = 128;
 
 pub(super) struct Listed<'a> {
     space: &'a ProfileSpace,
@@ -52,14 +54,29 @@ impl<'a> Listed<'a> {
                 let columns = Columns::new(simd, line);
                 for _ in 0..count {
                     drawn.push((row, columns.pick(rng).min(n_profiles - 1)));
+                    if drawn.len() == BATCH_PROFILES {
+                        progress.check()?;
+                        tally(&mut drawn, data, &mut counts, &mut answers);
+                    }
                 }
             }
-            for (row, profile) in drawn.drain(..) {
-                counts[profile] += 1;
-                answers.add(profile, data.rows.responses().row(row), 1);
-            }
         }
+        tally(&mut drawn, data, &mut counts, &mut answers);
         Ok((counts, answers))
+    }
+}
+
+/// Empties a list of rows and their profiles into the sums for those profiles.
+#[inline(always)]
+fn tally(
+    drawn: &mut Vec<(usize, usize)>,
+    data: &Collapsed,
+    counts: &mut [u32],
+    answers: &mut ItemTallies,
+) {
+    for (row, profile) in drawn.drain(..) {
+        counts[profile] += 1;
+        answers.add(profile, data.rows.responses().row(row), 1);
     }
 }
 

@@ -36,7 +36,7 @@ use self::shares::Shares;
 use self::skillwise::Skillwise;
 use crate::error::ensure;
 use crate::likelihood::ProfileSpace;
-use crate::model::{temper, Model, Scoring};
+use crate::model::{Model, Scoring};
 use crate::observations::Collapsed;
 use crate::random::stream;
 use crate::{Arrangement, Observations, Progress, Result, Test};
@@ -110,15 +110,14 @@ fn calibrate_arranged(
     let assessed = test.assessed_by(&data.rows);
     let (ensemble, effort) = sample(test, data, &watched, settings, progress.part(0.75))?;
 
-    let mastery = ensemble.mastery();
+    let mastery = ensemble.mastery.mean();
     let critic = Critic { test, students: &watched, mastery: mastery.view(), assessed };
-    let Verdict { sharpness, doubts } =
+    let Verdict { sharpness, rate_shifts, doubts } =
         critic.judge(&ensemble.ends, settings, progress.part(0.25))?;
 
     let rate_interval = Array2::from_shape_fn((test.n_skills(), 2), |(skill, end)| {
         // The critic moves the rate that the probabilities imply, and the interval stretches with it.
-        let shifts = mastery.column(skill).mapv(|p| temper(p, sharpness[skill]) - p);
-        let shift = shifts.mean().unwrap_or(0.0);
+        let shift = rate_shifts[skill];
         (ensemble.rate_interval(skill)[end] + [shift.min(0.0), shift.max(0.0)][end]).clamp(0.0, 1.0)
     });
     let n_chains = ensemble.traces.len();

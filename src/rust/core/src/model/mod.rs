@@ -15,8 +15,9 @@ use ndarray::Array2;
 use rand::seq::IndexedRandom;
 
 pub use self::posterior::Posterior;
+pub(crate) use self::scoring::temper;
+pub use self::scoring::Scoring;
 pub(crate) use self::scoring::{evenly_chosen, is_evenly_chosen};
-pub use self::scoring::{temper, Scoring};
 use crate::error::ensure;
 use crate::likelihood::ProfileSpace;
 use crate::population::{Population, Priors, Shares};

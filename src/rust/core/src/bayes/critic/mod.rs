@@ -17,7 +17,7 @@ use rayon::prelude::*;
 pub use self::chain::Doubts;
 use self::chain::{criticise, Critique};
 use super::chain::State;
-use super::effort::{chains_wanted, standard_errors};
+use super::effort::{chains_wanted, Average};
 use super::factor::Factor;
 use super::Settings;
 use crate::model::temper;
@@ -33,7 +33,8 @@ const FEWEST_CHAINS: usize = 6;
 const MOST_CHAINS: usize = 32;
 /// The critic's share of the Monte Carlo error that the settings tolerate.
 const SHARE_OF_TOLERANCE: f64 = 0.55;
-/// A skill's loss of accuracy is noisy, so this much of it is the mean over all skills.
+/// A skill's loss of accuracy is noisy, so this much of it is its part of the loss over all
+/// skills, which they share as they share the errors.
 const POOLING: f64 = 0.5;
 /// Where the model holds, the critic's freedom alone finds a loss of about this much
 /// over the root of the number of students. That is forgiven.
@@ -58,6 +59,8 @@ pub(super) struct Critic<'a> {
 pub(super) struct Verdict {
     /// For each skill, the factor on the logit that makes its probabilities claim no more than is left.
     pub sharpness: Vec<f64>,
+    /// How far that moves each skill's mean probability.
+    pub rate_shifts: Vec<f64>,
     pub doubts: Doubts,
 }
 
@@ -69,31 +72,42 @@ impl Critic<'_> {
         settings: Settings,
         mut progress: Progress,
     ) -> Result<Verdict> {
-        let (mut critiques, mut losses) = (Vec::new(), Vec::new());
+        let skills: Vec<_> = (0..self.test.n_skills()).map(|skill| self.claims(skill)).collect();
+        let errors: Array1<f64> = skills.iter().map(|claims| claims.errors(1.0)).collect();
+        let (mut doubts, mut loss) = (Vec::new(), Average::new((1, skills.len())));
         let mut wanted = FEWEST_CHAINS;
-        while critiques.len() < wanted {
+        while doubts.len() < wanted {
             progress = progress.part(0.5);
-            let part = progress.part(1.0 / (wanted - critiques.len()) as f64);
-            let round = (critiques.len()..wanted).into_par_iter();
-            let round =
-                round.map(|chain| self.run(&ends[chain % ends.len()], chain, settings, part));
+            let part = progress.part(1.0 / (wanted - doubts.len()) as f64);
+            let run = |chain| self.run(&ends[chain % ends.len()], chain, settings, part);
+            let round = (doubts.len()..wanted).into_par_iter().map(run);
             for critique in round.collect::<Result<Vec<_>>>()? {
-                losses.push(self.pooled(&critique.loss).insert_axis(Axis(0)));
-                critiques.push(critique);
+                loss.add(&self.pooled(critique.loss, &errors).insert_axis(Axis(0)));
+                doubts.push(critique.doubts);
             }
-            let errors = standard_errors(&losses);
-            let tolerance = SHARE_OF_TOLERANCE * settings.tolerance;
-            wanted = chains_wanted(wanted, errors.mean().unwrap_or(0.0), tolerance, MOST_CHAINS);
+            let (error, tolerance) =
+                (loss.errors().mean(), SHARE_OF_TOLERANCE * settings.tolerance);
+            wanted = chains_wanted(wanted, error.unwrap_or(0.0), tolerance, MOST_CHAINS);
         }
         progress.advance(1.0)?;
 
-        let allowance = ALLOWANCE / (self.students.n_students() as f64).sqrt();
-        let loss = |skill| losses.iter().map(|loss| loss[[0, skill]]).sum::<f64>() / wanted as f64;
-        let skills = 0..self.test.n_skills();
+        let losses = loss.mean() - ALLOWANCE / (self.students.n_students() as f64).sqrt();
+        let sharpness: Vec<f64> =
+            skills.iter().zip(losses).map(|(claims, loss)| claims.sharpness(loss)).collect();
+        let shifts = skills.iter().zip(&sharpness).map(|(claims, &factor)| claims.shift(factor));
         Ok(Verdict {
-            sharpness: skills.map(|skill| self.sharpness(skill, loss(skill) - allowance)).collect(),
-            doubts: Doubts::mean(critiques.iter().map(|critique| &critique.doubts)),
+            rate_shifts: shifts.collect(),
+            sharpness,
+            doubts: Doubts::mean(doubts.iter()),
         })
+    }
+
+    fn claims(&self, skill: usize) -> Claims {
+        let students = self.mastery.column(skill).into_iter().zip(&self.students.row_of);
+        let is_open =
+            |row| self.assessed.has(skill) && !self.students.rows.labels(row).known().has(skill);
+        let open = students.filter(|(_, &row)| is_open(row)).map(|(&p, _)| p).collect();
+        Claims { open, n_students: self.students.n_students() as f64 }
     }
 
     fn run(
@@ -114,25 +128,38 @@ impl Critic<'_> {
         criticise(self.test, &few, &classes, start.clone(), rng, progress)
     }
 
-    fn pooled(&self, loss: &Array1<f64>) -> Array1<f64> {
-        let mean =
-            self.assessed.iter().map(|k| loss[k]).sum::<f64>() / self.assessed.count() as f64;
-        let pool =
-            |k| if self.assessed.has(k) { loss[k] + POOLING * (mean - loss[k]) } else { 0.0 };
-        (0..loss.len()).map(pool).collect()
+    fn pooled(&self, mut loss: Array1<f64>, errors: &Array1<f64>) -> Array1<f64> {
+        (0..loss.len())
+            .filter(|&skill| !self.assessed.has(skill))
+            .for_each(|skill| loss[skill] = 0.0);
+        let per_error = loss.sum() / errors.sum().max(f64::MIN_POSITIVE);
+        loss * (1.0 - POOLING) + errors * (POOLING * per_error)
+    }
+}
+
+/// What the calibration says about one skill.
+struct Claims {
+    /// The probabilities of the students who have no label for it. None, if it is not assessed.
+    open: Vec<f64>,
+    n_students: f64,
+}
+
+impl Claims {
+    /// The share of all students whose class the probabilities expect to be wrong.
+    fn errors(&self, sharpness: f64) -> f64 {
+        self.open.iter().map(|&p| temper(p.min(1.0 - p), sharpness)).sum::<f64>() / self.n_students
     }
 
-    /// The factor under which a skill's probabilities claim an accuracy that is lower by `loss`.
-    fn sharpness(&self, skill: usize, loss: f64) -> f64 {
-        let column = self.mastery.column(skill);
-        let claim = |sharpness: f64| {
-            column.iter().map(|&p| temper(p.max(1.0 - p), sharpness)).sum::<f64>()
-                / column.len() as f64
-        };
-        let (mut low, mut high, wanted) = (LEAST_SHARPNESS, 1.0, claim(1.0) - loss);
+    fn shift(&self, sharpness: f64) -> f64 {
+        self.open.iter().map(|&p| temper(p, sharpness) - p).sum::<f64>() / self.n_students
+    }
+
+    /// The factor under which they expect `loss` more errors.
+    fn sharpness(&self, loss: f64) -> f64 {
+        let (mut low, mut high, wanted) = (LEAST_SHARPNESS, 1.0, self.errors(1.0) + loss);
         while loss > 0.0 && high - low > 1e-3 {
             let middle = (low + high) / 2.0;
-            *(if claim(middle) > wanted { &mut high } else { &mut low }) = middle;
+            *(if self.errors(middle) < wanted { &mut high } else { &mut low }) = middle;
         }
         high
     }

@@ -99,6 +99,8 @@ fn wrong_labels_are_found_for_their_own_skill() {
     for found in calibrations(&Test::from_bits(&NEEDS, 3), labelled.unwrap()) {
         let errors = &found.doubts.labels - array![0.0, 1.0 / 3.0, 0.0];
         assert!(errors.iter().all(|error| error.abs() < 0.07), "{:?}", found.doubts);
+        // Nothing was claimed about skills that are known for everybody.
+        assert_eq!(found.model.scoring().sharpness[..2], [1.0; 2]);
     }
 }
 
