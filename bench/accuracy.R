@@ -128,7 +128,7 @@ bench_labels <- function() {
   designs <- c(paper_designs[c("LSD1", "LSD2")], other_designs[5:6])
   rows <- Map(function(name, design) {
     # The gain is small beside the noise of one class, so it takes many.
-    par <- trials(5 * replications, function() label_trial(design))
+    par <- trials(3 * replications, function() label_trial(design))
     gain <- par["with", ] - par["without", ]
     se <- stats::sd(gain) / sqrt(length(gain))
     data.frame(design = name, t(rowMeans(par)), gain = mean(gain), se)

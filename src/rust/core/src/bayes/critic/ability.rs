@@ -14,9 +14,7 @@ pub(super) const MEAN_OF_NONE: f64 = 0.04;
 pub(super) const SCALE_OF_SOME: f64 = 0.3;
 /// The chance of the second in each kind of test. Items that are easy or hard beyond what
 /// their skills explain are a sign that the skills leave something out.
-pub(super) const CHANCES_OF_SOME: [f64; KINDS.len()] = [0.3, 0.95];
-/// Between the two, so that a chain finds either soon.
-const START: f64 = 0.35;
+pub(super) const CHANCES_OF_SOME: [f64; KINDS.len()] = [0.4, 0.95];
 
 pub(super) struct Ability {
     /// The change in the logit of a right answer for a standard deviation of ability.
@@ -26,7 +24,10 @@ pub(super) struct Ability {
 
 impl Ability {
     pub fn new(kind: usize) -> Self {
-        Self { effect: START, chance_of_some: CHANCES_OF_SOME[kind] }
+        let chance_of_some = CHANCES_OF_SOME[kind];
+        // A chain starts at the mean of the prior.
+        let effect = MEAN_OF_NONE + chance_of_some * (2.0 * SCALE_OF_SOME - MEAN_OF_NONE);
+        Self { effect, chance_of_some }
     }
 
     fn log_prior(&self, effect: f64) -> f64 {

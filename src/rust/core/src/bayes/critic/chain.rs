@@ -54,6 +54,17 @@ impl Doubts {
         }
     }
 
+    /// How clearly the critic has found any fault, from 0 to 1.
+    pub(super) fn strength(&self) -> f64 {
+        // Sound tests seldom come near either of these.
+        let (clear_effect, clear_share) = (0.35, 0.1);
+        let shares = self.hierarchy.iter().chain(&self.labels).map(|share| share / clear_share);
+        shares
+            .chain(self.q.iter().copied())
+            .fold(self.ability_effect / clear_effect, f64::max)
+            .min(1.0)
+    }
+
     pub(crate) fn arranged(&self, Arrangement { items, skills }: &Arrangement) -> Self {
         Self {
             q: self.q.select(Axis(0), items).select(Axis(1), skills),

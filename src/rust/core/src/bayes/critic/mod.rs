@@ -37,8 +37,8 @@ const SHARE_OF_TOLERANCE: f64 = 0.55;
 /// skills, which they share as they share the errors.
 const POOLING: f64 = 0.5;
 /// Where the model holds, the critic's freedom alone finds a loss of about this much
-/// over the root of the number of students. That is forgiven.
-const ALLOWANCE: f64 = 0.02;
+/// over the root of the number of a chain's students. It is forgiven as far as no fault is found.
+const ALLOWANCE: f64 = 0.08;
 /// Probabilities never fall to one half, so no class changes.
 const LEAST_SHARPNESS: f64 = 0.02;
 
@@ -91,15 +91,14 @@ impl Critic<'_> {
         }
         progress.advance(1.0)?;
 
-        let losses = loss.mean() - ALLOWANCE / (self.students.n_students() as f64).sqrt();
+        let n_students = students_needed(self.test, self.students).min(self.students.n_students());
+        let doubts = Doubts::mean(doubts.iter());
+        let losses =
+            loss.mean() - (1.0 - doubts.strength()) * ALLOWANCE / (n_students as f64).sqrt();
         let sharpness: Vec<f64> =
             skills.iter().zip(losses).map(|(claims, loss)| claims.sharpness(loss)).collect();
         let shifts = skills.iter().zip(&sharpness).map(|(claims, &factor)| claims.shift(factor));
-        Ok(Verdict {
-            rate_shifts: shifts.collect(),
-            sharpness,
-            doubts: Doubts::mean(doubts.iter()),
-        })
+        Ok(Verdict { rate_shifts: shifts.collect(), sharpness, doubts })
     }
 
     fn claims(&self, skill: usize) -> Claims {
