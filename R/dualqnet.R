@@ -22,8 +22,8 @@
 #' @section Expected accuracy:
 #' `expected_par` in [glance()][generics::glance] is the mean posterior probability that a
 #' student's whole class is right, and `expected_aar` is the same for single skills. Both include
-#' the uncertainty of the item parameters, and both allow for misfit: see [bayes_calibration]. With a
-#' maximum-likelihood `calibration`, a Bayesian one is fitted as well to judge the classes. Known
+#' the uncertainty of the item parameters, and both allow for misfit: see [bayes_calibration]. With
+#' a maximum-likelihood `calibration`, a Bayesian one is fitted as well to judge the classes. Known
 #' labels count as right, so for the other students see `.confidence` in `augment()`.
 #'
 #' @section Limits:
