@@ -12,6 +12,9 @@
 #' two answers; the fit records which, so the others stay lined up. The output of
 #' `GDINA::personparm()` does not, so pass the fit itself if any were dropped.
 #'
+#' A skill that one side has [not assessed][predict.dualqnet_fit], or gives as `NA` for every
+#' student, is left out too, with a message.
+#'
 #' @param estimate,truth Each is a fit from this package, a fit from `GDINA::GDINA()`, or a 0/1
 #'   matrix or data frame with a row per student and a column per skill, such as the output of
 #'   `GDINA::personparm()`. A vector is one skill.
@@ -31,7 +34,7 @@
 #' agreement(fit, example_mastery)
 #' @export
 agreement <- function(estimate, truth) {
-  classes <- line_up_classes(list(estimate = estimate, truth = truth))
+  classes <- drop_unassessed(line_up_classes(list(estimate = estimate, truth = truth)))
   known <- classified_by_all(classes)
   classes <- lapply(classes, function(table) table[known, , drop = FALSE])
   agreement_rates(classes$estimate, classes$truth)[c("aar", "par", "par_at_least", "by_skill")]

@@ -29,8 +29,8 @@ result_columns <- function(fit, students, is_new) {
   confidence <- class_confidence(fit, if (is_new) students$observations, classes)
   answers <- count_answers(students$observations)
   c(
-    columns_by_skill(students$prob, ".prob_"),
-    columns_by_skill(classes, ".class_"),
+    columns_by_skill(hide_unassessed(students$prob, fit), ".prob_"),
+    columns_by_skill(hide_unassessed(classes, fit), ".class_"),
     list(
       .confidence = rep_len(confidence$value, nrow(classes)),
       .n_answered = answers,

@@ -1,6 +1,9 @@
 fit_bayes <- function(input, control, call = rlang::caller_env()) {
   observations <- input$observations
   found <- run_job(rust_fit_bayes(input$test, observations, control), "Calibrating", call)
+  if (!found$converged) {
+    warn_unconverged("The sampler", found$sweeps, sampler_advice(found$sweeps))
+  }
   dimnames(found$rate_interval) <- list(colnames(input$test$q), c("lower", "upper"))
   fit <- new_fit(
     "dualqnet_cdm", "bayes", input, found$prob,
@@ -35,5 +38,26 @@ judge_classes <- function(judge, prob, call = rlang::caller_env()) {
     classes <- classes[other, , drop = FALSE]
     certainty$profile[other] <- confidence_in(judge$model, students, classes, call)
   }
+  certainty
+}
+
+# As judge_classes(), where a `calibration` from elsewhere may assess skills that the judge knows
+# nothing about. The calibration then speaks for those, and they have no interval.
+judge_with_calibration <- function(judge, calibration, prob, call) {
+  certainty <- judge_classes(judge, prob, call)
+  borrowed <- calibration$assessed & !judge$assessed
+  if (!any(borrowed)) {
+    return(certainty)
+  }
+  classes <- classify(prob, judge$test$prerequisites)
+  judged <- rust_value(rust_judge_classes(classes, calibration$prob, classes), call)
+  certainty$skill[borrowed] <- judged$accuracy[borrowed]
+  certainty$rate_interval[borrowed, ] <- NA
+  confidence <- function(skills) {
+    confidence_in(with_assessed(calibration$model, skills), judge$observations, classes, call)
+  }
+  # The chance that the borrowed skills are right, given that the others are.
+  given <- confidence(calibration$assessed) / pmax(confidence(judge$assessed), .Machine$double.xmin)
+  certainty$profile <- certainty$profile * pmin(given, 1)
   certainty
 }

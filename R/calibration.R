@@ -6,6 +6,7 @@ as_calibration <- function(calibration, input, call = rlang::caller_env()) {
       source[names(input)] <- input
       return(source)
     }
+    source$model <- with_assessed(source$model, source$assessed)
   } else if (inherits(calibration, "GDINA")) {
     source <- gdina_calibration(calibration, rownames(input$test$q), call)
   } else {
@@ -13,6 +14,8 @@ as_calibration <- function(calibration, input, call = rlang::caller_env()) {
   }
   model <- line_up_model(source$model, input$test, call)
   observations <- input$observations
+  assessed <- replace(assessed_by(input$test, observations), model$scoring$assessed, TRUE)
+  model <- with_assessed(model, assessed)
   by_answers <- score_model(model, with_labels(observations, NULL), call)
   scores <- if (is.null(observations$labels)) by_answers else score_model(model, observations, call)
   new_fit(
@@ -21,7 +24,8 @@ as_calibration <- function(calibration, input, call = rlang::caller_env()) {
     log_lik = if (lists_profiles(model)) sum(by_answers$log_lik) else NA_real_,
     df = source$df,
     converged = source$converged,
-    iterations = source$iterations
+    iterations = source$iterations,
+    assessed = assessed
   )
 }
 

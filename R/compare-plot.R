@@ -3,7 +3,13 @@
 autoplot.dualqnet_comparison <- function(object, type = c("mastery", "agreement"), ...) {
   rlang::check_dots_empty()
   type <- rlang::arg_match(type)
-  if (type == "mastery") plot_method_rates(object$mastery) else plot_method_pairs(object$agreement)
+  plot <- switch(type,
+    mastery = plot_method_rates(object$mastery),
+    agreement = plot_method_pairs(object$agreement)
+  )
+  plot + ggplot2::labs(caption = if (length(object$not_assessed) > 0) {
+    paste0("Left out, as not assessed by some method: ", list_some(object$not_assessed), ".")
+  })
 }
 
 #' @rdname compare_methods

@@ -5,7 +5,8 @@
 #' not accuracy, since two methods can share a mistake. Accuracy is reported when `truth` is given.
 #'
 #' The rates are those of [agreement()]. All of them use the same students: those who have a class
-#' from every method and, for accuracy, a known truth.
+#' from every method and, for accuracy, a known truth. A skill that some method has
+#' [not assessed][predict.dualqnet_fit] is left out, with a message.
 #'
 #' @inheritSection agreement Lining up
 #' @param ... Two or more classifications, or one with `truth`, each with a name of its own. Each
@@ -43,7 +44,8 @@ compare_methods <- function(..., truth = NULL) {
   }
   methods <- names(sources)
   sources$truth <- truth
-  classes <- line_up_classes(sources, call)
+  lined_up <- line_up_classes(sources, call)
+  classes <- drop_unassessed(lined_up, methods)
   known <- classified_by_all(classes[methods], call)
   classes <- lapply(classes, function(table) table[known, , drop = FALSE])
   structure(
@@ -51,6 +53,7 @@ compare_methods <- function(..., truth = NULL) {
       methods = methods,
       students = rownames(classes[[1]]),
       left_out = names(known)[!known],
+      not_assessed = setdiff(colnames(lined_up[[1]]), colnames(classes[[1]])),
       agreement = pairwise_agreement(classes[methods]),
       mastery = mastery_by_method(classes),
       accuracy = if (!is.null(truth)) accuracy_by_method(classes, methods, call),
@@ -105,6 +108,7 @@ mastery_by_method <- function(classes) {
 }
 
 accuracy_by_method <- function(classes, methods, call) {
+  classes <- drop_unassessed(classes)
   known <- classified_by_all(classes, call)
   classes <- lapply(classes, function(table) table[known, , drop = FALSE])
   data.frame(method = methods, rates_of_pairs(classes[methods], classes["truth"]))
@@ -144,6 +148,9 @@ print.dualqnet_comparison <- function(x, ...) {
   ))
   if (length(x$left_out) > 0) {
     say("Left out, for lack of a class from some method: {quote_names(x$left_out)}")
+  }
+  if (length(x$not_assessed) > 0) {
+    say("Left out, as not assessed by some method: {quote_names(x$not_assessed)}")
   }
   if (!is.null(x$accuracy)) {
     print_rates("Accuracy", x$accuracy, x$accuracy$method)

@@ -1,5 +1,5 @@
 item_table <- function(fit) {
-  observed <- run_job(rust_item_statistics(fit$observations, NULL), "Checking items")
+  observed <- run_job(rust_item_statistics(fit$test, fit$observations), "Checking items")
   ends <- success_range(fit)
   items <- data.frame(
     item = rownames(fit$test$q),
@@ -10,7 +10,7 @@ item_table <- function(fit) {
     discrimination = ends$all - ends$none,
     rest_cor = nan_to_na(observed$rest_cor)
   )
-  items$note <- item_notes(items, fit)
+  items$note <- item_notes(items, observed)
   items
 }
 
@@ -27,7 +27,7 @@ success_range <- function(fit) {
   if (is.null(success)) {
     return(list(none = NA_real_, all = NA_real_))
   }
-  lapply(end_cells(fit$test), function(rows) success[rows])
+  lapply(end_cells(fit$test), function(rows) replace(success[rows], !assessed_items(fit), NA))
 }
 
 item_problems <- c(
@@ -39,35 +39,19 @@ item_problems <- c(
   weak = "measures little"
 )
 
-# With 28 students, an item whose true correlation is 0.35 falls below the first bound about one
-# time in seven, and below the second about one time in a hundred.
-weak_correlation <- 0.15
-miskeyed_correlation <- -0.1
-fewest_answers <- 10
-
-# A model that keeps guess below 1 - slip hides a reversed key; the correlation cannot.
-item_notes <- function(items, fit) {
-  r <- items$rest_cor
-  n <- items$n_answered
-  low <- which(n >= fewest_answers & r < weak_correlation)
-  # Among many loosely related skills, a sound item has little to do with the whole test.
-  doubtful <- setdiff(low, low[which(related_correlations(fit, low) >= weak_correlation)])
+item_notes <- function(items, faults) {
   problem <- rep(NA_character_, nrow(items))
-  problem[doubtful] <- ifelse(r[doubtful] < miskeyed_correlation, "miskeyed", "weak")
-  problem[is.na(r)] <- "alone"
+  problem[is.na(items$rest_cor)] <- "alone"
+  problem[faults$weak] <- "weak"
+  problem[faults$miskeyed] <- "miskeyed"
   problem[items$p_right %in% 0] <- "all_wrong"
   problem[items$p_right %in% 1] <- "all_right"
-  problem[n == 0] <- "unseen"
+  problem[items$n_answered == 0] <- "unseen"
   unname(item_problems[problem])
 }
 
-# The correlation of each of `items` with the total of the others that share a skill with it.
-related_correlations <- function(fit, items) {
-  q <- fit$test$q
-  vapply(items, function(item) {
-    related <- union(item, which(q %*% q[item, ] > 0))
-    run_job(rust_item_statistics(fit$observations, related), "Checking items")$rest_cor[1]
-  }, 0)
+has_problem <- function(items, problem) {
+  items$note %in% item_problems[[problem]]
 }
 
 # The value, and the reason if it is NA.

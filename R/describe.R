@@ -43,8 +43,11 @@ why_no_certainty <- function(fit) {
 }
 
 expected_accuracy <- function(fit) {
-  certainty <- fit[["certainty"]] %||% list(profile = NA_real_, skill = NA_real_)
-  c(par = mean(certainty$profile), aar = mean(certainty$skill))
+  certainty <- fit[["certainty"]]
+  if (is.null(certainty)) {
+    return(c(par = NA_real_, aar = NA_real_))
+  }
+  c(par = mean(certainty$profile), aar = mean(certainty$skill[fit$assessed]))
 }
 
 fit_counts <- function(fit) {
@@ -65,7 +68,7 @@ nan_to_na <- function(x) {
 
 skill_table <- function(fit) {
   q <- fit$test$q
-  rate <- nan_to_na(unname(colMeans(fit$prob)))
+  rate <- hide_unassessed(nan_to_na(unname(colMeans(fit$prob))), fit)
   certainty <- fit[["certainty"]]
   interval <- unname(certainty$rate_interval %||% matrix(NA_real_, ncol(q), 2))
   # The interval is over whole students and the rate is a mean, which can lie just outside it.
@@ -75,7 +78,7 @@ skill_table <- function(fit) {
     rate = rate,
     lower = pmin(interval[, 1], rate),
     upper = pmax(interval[, 2], rate),
-    accuracy = unname(certainty$skill %||% NA_real_)
+    accuracy = hide_unassessed(unname(certainty$skill %||% rep(NA_real_, ncol(q))), fit)
   )
 }
 
@@ -88,14 +91,14 @@ poorly_measured <- function(skills) {
 
 # The commonest classes among students who answered something.
 profile_table <- function(fit, most = nrow(fit$prob)) {
-  classes <- classify(fit$prob, fit$test$prerequisites)
+  classes <- hide_unassessed(classify(fit$prob, fit$test$prerequisites), fit, 0L)
   answered <- has_answers(fit$observations)
   if (!all(answered)) {
     classes <- classes[answered, , drop = FALSE]
   }
   counts <- rust_value(rust_count_profiles(classes, most))
   data.frame(
-    profile = profile_names(counts$profiles),
+    profile = profile_names(hide_unassessed(counts$profiles, fit, "-")),
     n_students = counts$students,
     share = counts$students / nrow(classes)
   )

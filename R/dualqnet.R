@@ -91,8 +91,9 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
     overall = control$overall,
     history = history_table(taught$history),
     gap = taught$gap,
-    certainty = judge_classes(judge, prob, call),
-    control = control
+    certainty = judge_with_calibration(judge, calibration, prob, call),
+    control = control,
+    assessed = calibration$assessed
   )
 }
 

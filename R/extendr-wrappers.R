@@ -4,7 +4,9 @@ rust_fit_bayes <- function(test, observations, control) .Call(wrap__rust_fit_bay
 
 rust_judge_classes <- function(classes, posterior, own) .Call(wrap__rust_judge_classes, classes, posterior, own)
 
-rust_item_statistics <- function(observations, items) .Call(wrap__rust_item_statistics, observations, items)
+rust_item_statistics <- function(test, observations) .Call(wrap__rust_item_statistics, test, observations)
+
+rust_mastery_rates <- function(model) .Call(wrap__rust_mastery_rates, model)
 
 rust_srmsr <- function(model, observations) .Call(wrap__rust_srmsr, model, observations)
 
@@ -63,3 +65,5 @@ rust_ideal_responses <- function(q, model, profiles) .Call(wrap__rust_ideal_resp
 rust_list_cells <- function(test) .Call(wrap__rust_list_cells, test)
 
 rust_find_cells <- function(test, profiles) .Call(wrap__rust_find_cells, test, profiles)
+
+rust_assessed_skills <- function(test, observations) .Call(wrap__rust_assessed_skills, test, observations)

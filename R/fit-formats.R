@@ -38,6 +38,8 @@ from_format_1 <- function(fit, call) {
   if (is.list(fit[["model"]])) {
     fit$model <- model_from_format_1(fit$model, fit$test, identical(fit[["method"]], "bayes"))
   }
+  # It gave a result for every skill.
+  fit$assessed <- rep(TRUE, NCOL(fit$test$q))
   fit[c("data", "prerequisites", "labels")] <- NULL
   fit$format <- 2L
   fit

@@ -10,9 +10,11 @@ new_input <- function(data, prerequisites, labels = NULL, call = rlang::caller_e
   )
 }
 
-new_fit <- function(class, method, input, prob, ...) {
+new_fit <- function(class, method, input, prob, ...,
+                    assessed = assessed_by(input$test, input$observations)) {
   dimnames(prob) <- list(input$observations$ids, colnames(input$test$q))
-  fit <- c(list(format = fit_format, method = method), input, list(prob = prob, ...))
+  results <- list(prob = prob, assessed = assessed, ...)
+  fit <- c(list(format = fit_format, method = method), input, results)
   # open_fit() finds them in the calibration, so that a file holds them once.
   if (!is.null(fit[["calibration"]])) {
     fit$observations <- NULL
@@ -43,8 +45,10 @@ has_matching_parts <- function(fit) {
 }
 
 has_scores <- function(fit) {
+  n_skills <- ncol(fit$test$q)
   is_matrix_of(fit[["prob"]], "double") && !anyNA(fit$prob) &&
-    identical(dim(fit$prob), c(length(fit$observations$ids), ncol(fit$test$q)))
+    identical(dim(fit$prob), c(length(fit$observations$ids), n_skills)) &&
+    rlang::is_logical(fit[["assessed"]], n_skills) && !anyNA(fit$assessed)
 }
 
 # The parts that only some methods have. A network is checked where it is used.

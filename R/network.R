@@ -24,6 +24,8 @@
 #' A missing answer has weights of its own, under the same mask. They start from treating it as
 #' the item's mean among the training students, and stay so for an item that all of them answered.
 #' With complete data they play no part. A student with no answers gets the group's mastery rates.
+#' The labels assess every skill, so one whose items nobody answered is still predicted, from the
+#' other answers, and `print()` says so.
 #'
 #' @section Reproducibility:
 #' The result depends on `control`'s seed, and not on R's random stream, the order of the students
@@ -92,7 +94,8 @@ train_network <- function(responses, mastery, q, interactions = NULL,
     overall = design$overall,
     mask_main = design$mask_main,
     history = history_table(trained$history),
-    control = control
+    control = control,
+    assessed = assessed_by(input$test, training)
   )
 }
 

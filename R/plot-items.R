@@ -7,6 +7,7 @@ plot_items <- function(fit, items, call) {
   } else {
     pick(items, names, "item", "items", call)
   }
+  titles <- stats::setNames(mark_unassessed(names, assessed_items(fit), "\n"), names)
   modelled <- modelled_curves(fit, shown)
   observed <- observed_curves(fit, shown)
   ggplot2::ggplot(mapping = ggplot2::aes(.data$held, .data$success)) +
@@ -15,7 +16,10 @@ plot_items <- function(fit, items, call) {
       ggplot2::aes(size = .data$answered), observed,
       shape = 21, colour = plot_colours[["vermilion"]], stroke = 0.8
     ) +
-    ggplot2::facet_wrap(ggplot2::vars(.data$item), drop = FALSE) +
+    ggplot2::facet_wrap(
+      ggplot2::vars(.data$item),
+      drop = FALSE, labeller = ggplot2::as_labeller(titles)
+    ) +
     ggplot2::scale_size_area(max_size = 4, guide = "none") +
     ggplot2::scale_x_continuous(breaks = whole_breaks, expand = c(0.1, 0)) +
     ggplot2::scale_y_continuous(
@@ -49,13 +53,14 @@ model_layers <- function(modelled) {
 }
 
 modelled_curves <- function(fit, shown) {
+  assessed <- assessed_items(fit)
   success <- mean_success(fit)
-  if (is.null(success)) {
+  if (is.null(success) || !any(assessed[shown])) {
     return(NULL)
   }
   items <- rownames(fit$test$q)
   cells <- estimated_cells(calibration_of(fit)$model)
-  cells <- cells[cells$item %in% shown, ]
+  cells <- cells[cells$item %in% shown & assessed[cells$item], ]
   data.frame(
     item = in_order(items[cells$item], items[shown]),
     held = rowSums(cells$held),

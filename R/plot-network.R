@@ -70,6 +70,10 @@ unit_labels <- function(units, fit) {
     copies <- sum(units$part == part) / length(shared[[part]])
     labels[units$part == part] <- rep(shared[[part]], each = copies)
   }
+  if (!all(fit$assessed)) {
+    outputs <- units$part == "output"
+    labels[outputs] <- mark_unassessed(labels[outputs], fit$assessed)
+  }
   labels
 }
 

@@ -1,6 +1,7 @@
 #' Plot a fit
 #'
-#' `plot()` and `autoplot()` do the same. Their colours stay apart with colour blindness.
+#' `plot()` and `autoplot()` do the same. Their colours stay apart with colour blindness. A skill
+#' that is [not assessed][predict.dualqnet_fit] is marked so, and shows no result.
 #'
 #' @param x,object A fit from this package.
 #' @param type What to show:
@@ -46,7 +47,7 @@ autoplot.dualqnet_fit <- function(object,
   check_plot_arguments(type, list(student = student, items = items, newdata = newdata), call)
   switch(type,
     mastery = plot_mastery(fit, call),
-    heatmap = plot_heatmap(students_of(fit, newdata, call), call),
+    heatmap = plot_heatmap(fit, students_of(fit, newdata, call), call),
     student = plot_student(fit, students_of(fit, newdata, call), student, call),
     items = plot_items(fit, items, call),
     network = plot_network(fit, call),
@@ -80,13 +81,15 @@ theme_skill_bars <- function(n_skills) {
 plot_mastery <- function(fit, call) {
   check_has_students(fit$prob, call)
   skills <- skill_table(fit)
-  skills$skill <- in_order(skills$skill, skills$skill[order(skills$rate)])
-  has_interval <- !anyNA(skills$lower)
+  labels <- mark_unassessed(skills$skill, fit$assessed)
+  skills$skill <- in_order(labels, rev(labels[order(-skills$rate)]))
+  has_interval <- !all(is.na(skills$lower))
+  bounds <- ggplot2::aes(xmin = .data$lower, xmax = .data$upper)
   ggplot2::ggplot(skills, ggplot2::aes(.data$rate, .data$skill)) +
-    ggplot2::geom_col(fill = plot_colours[["sky"]], width = 0.7) +
-    (if (has_interval) {
-      ggplot2::geom_errorbar(ggplot2::aes(xmin = .data$lower, xmax = .data$upper), width = 0.25)
-    }) +
+    ggplot2::geom_col(
+      fill = plot_colours[["sky"]], width = 0.7, position = "identity", na.rm = TRUE
+    ) +
+    (if (has_interval) ggplot2::geom_errorbar(bounds, width = 0.25, na.rm = TRUE)) +
     scale_x_percent() +
     ggplot2::labs(
       title = "Mastery by skill", x = "Students who have mastered the skill", y = NULL,
@@ -98,20 +101,24 @@ plot_mastery <- function(fit, call) {
 most_heatmap_rows <- 500
 most_heatmap_names <- 60
 
-plot_heatmap <- function(students, call) {
-  prob <- students$prob
-  check_has_students(prob, call)
+plot_heatmap <- function(fit, students, call) {
+  check_has_students(students$prob, call)
+  prob <- students$prob[, fit$assessed, drop = FALSE]
+  skills <- mark_unassessed(colnames(students$prob), fit$assessed, "\n")
   absent <- !is_informed(students$observations)
   ranked <- order(!absent, rowSums(prob))
   rows <- ranked[unique(round(seq(1, length(ranked), length.out = most_heatmap_rows)))]
   cells <- data.frame(
     student = in_order(rep(make.unique(rownames(prob)[rows]), ncol(prob))),
-    skill = in_order(rep(colnames(prob), each = length(rows))),
+    skill = in_order(rep(skills[fit$assessed], each = length(rows)), skills),
     prob = replace(c(prob[rows, ]), absent[rows], NA)
   )
   named <- length(rows) <= most_heatmap_names
+  tiles <- ggplot2::geom_tile(width = 1, colour = if (named) "white" else NA)
   ggplot2::ggplot(cells, ggplot2::aes(.data$skill, .data$student, fill = .data$prob)) +
-    (if (named) ggplot2::geom_tile(colour = "white") else ggplot2::geom_raster()) +
+    # A raster cannot leave a column empty.
+    (if (named || !all(fit$assessed)) tiles else ggplot2::geom_raster()) +
+    ggplot2::scale_x_discrete(drop = FALSE) +
     ggplot2::scale_fill_gradient2(
       low = plot_colours[["orange"]], mid = "grey92", high = plot_colours[["blue"]],
       midpoint = 0.5, limits = c(0, 1), labels = percent, na.value = "grey30"
@@ -121,7 +128,7 @@ plot_heatmap <- function(students, call) {
       y = if (!named) paste0(count_of(nrow(prob), "student"), ", strongest at the top"),
       caption = if (any(absent[rows])) "Dark grey: the student gave no answers."
     ) +
-    theme_heatmap(if (named) length(rows), colnames(prob))
+    theme_heatmap(if (named) length(rows), colnames(students$prob))
 }
 
 theme_heatmap <- function(n_names, skills) {
@@ -144,34 +151,50 @@ theme_heatmap <- function(n_names, skills) {
 
 plot_student <- function(fit, students, student, call) {
   row <- student_row(students$prob, student, call)
-  skills <- colnames(students$prob)
-  prob <- unname(students$prob[row, ])
-  skills <- paste0(skills, " (", percent(prob), ")")
-  chances <- data.frame(skill = in_order(skills, rev(skills)), prob = prob)
-  group <- if (nrow(fit$prob) > 0) cbind(chances["skill"], prob = unname(colMeans(fit$prob)))
-  status <- status_labels[mastery_status(chances$prob, 0.8)]
-  chances$status <- in_order(status, status_labels)
-  colours <- stats::setNames(plot_colours[c("blue", "grey", "orange")], status_labels)
-  absent <- !is_informed(students$observations)[[row]]
+  observations <- select_students(students$observations, row)
+  chances <- student_chances(fit, observations, students$prob[row, , drop = FALSE])
+  group <- if (nrow(fit$prob) > 0) cbind(chances["skill"], prob = skill_table(fit)$rate)
+  colours <- stats::setNames(plot_colours[c("blue", "grey", "orange")], levels(chances$status))
   ggplot2::ggplot(chances, ggplot2::aes(.data$prob, .data$skill)) +
     ggplot2::geom_vline(xintercept = c(0.2, 0.8), linetype = "dashed", colour = "grey50") +
-    ggplot2::geom_col(ggplot2::aes(fill = .data$status), width = 0.7, show.legend = TRUE) +
-    (if (!is.null(group)) ggplot2::geom_point(data = group, shape = 23, fill = "white", size = 2)) +
-    ggplot2::scale_fill_manual(values = colours, drop = FALSE) +
+    ggplot2::geom_col(
+      ggplot2::aes(fill = .data$status),
+      width = 0.7, position = "identity", show.legend = TRUE, na.rm = TRUE
+    ) +
+    (if (!is.null(group)) {
+      ggplot2::geom_point(data = group, shape = 23, fill = "white", size = 2, na.rm = TRUE)
+    }) +
+    ggplot2::scale_fill_manual(values = colours, drop = FALSE, na.translate = FALSE) +
     scale_x_percent() +
     ggplot2::labs(
       title = student_labels(rownames(students$prob)[row]),
-      subtitle = if (absent) "Gave no answers, so these are only the group's rates",
+      subtitle = if (!is_informed(observations)) {
+        "Gave no answers, so these are only the group's rates"
+      },
       x = "Chance of mastery", y = NULL, fill = NULL,
       caption = if (!is.null(group)) "Diamonds show the share of the group who have the skill."
     ) +
     theme_skill_bars(ncol(fit$prob))
 }
 
+# A row per skill for one student, with the status that their report gives.
+student_chances <- function(fit, observations, prob) {
+  found <- student_status(fit, observations, prob, 0.8)
+  prob <- hide_unassessed(c(prob), fit)
+  skills <- paste0(colnames(fit$prob), " (", hide_unassessed(percent(prob), fit, not_assessed), ")")
+  explained <- fit$assessed & is_informed(observations) & !is.na(c(found$why))
+  skills[explained] <- paste0(skills, "\n", status_reasons[found$why])[explained]
+  data.frame(
+    skill = in_order(skills, rev(skills)),
+    prob = prob,
+    status = in_order(unname(status_labels[found$status]), status_labels[status_kinds(TRUE)])
+  )
+}
+
 student_row <- function(prob, student, call) {
   check_has_students(prob, call)
   if (is.null(student) && nrow(prob) == 1) {
-    return(1)
+    return(1L)
   }
   if (length(student) != 1) {
     wanted <- paste("one student's id, such as", quote_names(rownames(prob)[1]))

@@ -11,6 +11,12 @@
 #'
 #' One call takes at most 100 million students times skills. Score more in batches.
 #'
+#' @section Skills that are not assessed:
+#' A skill is `NA` if the fit has no evidence on it: no fitted student answered an item that needs
+#' it or has a label for it, the hierarchy does not link it to a skill with such evidence, and no
+#' given `calibration` assessed it. It is `NA` for new students too, whatever they answered,
+#' because its items were never calibrated. Expected accuracy and confidence leave it out.
+#'
 #' @param object A fit from this package.
 #' @param newdata Responses of other students to the same items, in any form
 #'   that the fit's own responses could take. `NULL` gives the students that the
@@ -38,7 +44,7 @@ predict.dualqnet_fit <- function(object,
     )
   }
   prob <- students_of(fit, newdata, rlang::current_env())$prob
-  if (type == "prob") prob else classify(prob, fit$test$prerequisites)
+  hide_unassessed(if (type == "prob") prob else classify(prob, fit$test$prerequisites), fit)
 }
 
 # The fitted students, or new ones: their `observations` and their `prob`.

@@ -6,20 +6,29 @@ print.dualqnet_fit <- function(x, ...) {
   skills <- skill_table(fit)
   counts <- fit_counts(fit)
   writeLines(heading_lines(fit_label(fit), counts, nrow(fit$test$prerequisites)))
+  items <- item_table(fit)
   if (counts$n_students > 0) {
-    bars <- strrep(if (cli::is_utf8_output()) "\u2588" else "#", round(20 * skills$rate))
-    rows <- table_lines(list(skills$skill, percent(skills$rate), bars), left = c(1, 3))
-    writeLines(c("", "Students who have mastered each skill:", rows, ""))
+    writeLines(c("", "Students who have mastered each skill:", rate_lines(skills, fit), ""))
   }
   writeLines(wrap(c(
     accuracy_sentence(expected_accuracy(fit), why_no_certainty(fit)),
+    unassessed_sentence(fit),
+    inferred_sentence(fit, items),
     label_sentence(fit),
     poor_skill_sentence(skills),
+    item_sentences(items, "miskeyed"),
+    doubt_sentences(fit),
     convergence_sentence(fit),
     network_gap_sentence(fit),
     carried_sentence(fit$observations$extra)
   )))
   invisible(x)
+}
+
+rate_lines <- function(skills, fit) {
+  bars <- strrep(if (cli::is_utf8_output()) "\u2588" else "#", round(20 * skills$rate))
+  rates <- hide_unassessed(percent(skills$rate), fit, not_assessed)
+  table_lines(list(skills$skill, rates, hide_unassessed(bars, fit, "")), left = c(1, 3))
 }
 
 heading_lines <- function(label, counts, n_prerequisites) {
@@ -55,6 +64,26 @@ accuracy_sentence <- function(accuracy, why_none) {
   )
 }
 
+unassessed_sentence <- function(fit) {
+  if (!all(fit$assessed)) {
+    paste0(
+      "Not assessed, and left out of all results: ",
+      quote_names(colnames(fit$test$q)[!fit$assessed]), ". Nobody answered an item on ",
+      if (sum(!fit$assessed) == 1) "it." else "them."
+    )
+  }
+}
+
+inferred_sentence <- function(fit, items) {
+  inferred <- colnames(fit$test$q)[is_inferred(fit, items$n_answered)]
+  if (length(inferred) > 0 && nrow(fit$prob) > 0) {
+    paste0(
+      "Nobody answered an item on ", quote_names(inferred),
+      ", so those results rest on other evidence."
+    )
+  }
+}
+
 label_sentence <- function(fit) {
   if (!is.null(fit$observations$labels) && !is.null(fit[["certainty"]])) {
     labelled <- count_of(sum(has_labels(fit$observations)), "student")
@@ -69,12 +98,6 @@ poor_skill_sentence <- function(skills) {
       "Measured poorly, with an expected accuracy below ", percent(poor_accuracy), ": ",
       quote_names(poor), "."
     )
-  }
-}
-
-convergence_sentence <- function(fit) {
-  if (isFALSE(calibration_of(fit)$converged)) {
-    "The estimates had not settled when the fit stopped, so treat them as rough."
   }
 }
 

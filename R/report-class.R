@@ -20,7 +20,8 @@ class_pages <- function(report, heading) {
     element("h2", "How to read this report"),
     reading_guide(report),
     skill_caveat(report),
-    key_caveat(report)
+    key_caveat(report),
+    fit_caveats(report)
   )
   c(element("section", overview, id = "class"), element("section", class_grid(report), id = "grid"))
 }
@@ -39,30 +40,33 @@ class_overview <- function(report) {
     )
     replace(segment, n == 0, "")
   }, report$skills)
-  bars <- element("div", paste_rows(matrix(segments, ncol = 3)), class = "bar")
+  bars <- element("div", paste_rows(matrix(segments, length(report$skills))), class = "bar")
+  bars[!report$assessed] <- element("div", status_labels[["none"]], class = "quiet")
   rows <- element("div", paste0(element("div", report$skills), bars), class = "row")
   c(
     element("h2", "Class overview"),
     element("p", "The number of students at each stage, for each skill."),
-    status_key(),
+    status_key(setdiff(report$kinds, "none")),
     rows
   )
 }
 
-status_marks <- c(yes = "&#10003;", unsure = "?", no = "&#9675;")
+status_marks <- c(yes = "&#10003;", unsure = "?", no = "&#9675;", none = "&ndash;")
 
 status_badges <- function(kinds) {
   element("span", status_marks[kinds], class = paste("badge", kinds), `aria-hidden` = "true")
 }
 
-status_key <- function() {
-  entries <- element("span", paste(status_badges(names(status_labels)), status_labels))
+status_key <- function(kinds) {
+  entries <- element("span", paste(status_badges(kinds), status_labels[kinds]))
   element("p", paste(entries, collapse = " "), class = "key")
 }
 
 reteach_advice <- function(report) {
   rates <- class_rates(report)
-  weakest_first <- order(rates)
+  why <- report$why[report$present, , drop = FALSE]
+  tested <- report$assessed & colSums(is.na(why) | why != "unanswered") > 0
+  weakest_first <- intersect(order(rates), which(tested))
   lacking <- colSums(report$status[report$present, , drop = FALSE] != "yes") > 0
   group <- function(title, skills) {
     if (length(skills) > 0) {
@@ -74,9 +78,16 @@ reteach_advice <- function(report) {
   c(
     element("h2", "Skills to reteach"),
     element("p", "Weakest first. The percentages count uncertain students in part."),
-    if (length(whole_class) == 0) element("p", "No skill needs reteaching to the whole class."),
+    if (length(whole_class) == 0) {
+      element("p", paste0(
+        "No ", if (!all(tested)) "tested ", "skill needs reteaching to the whole class."
+      ))
+    },
     group("With the whole class", whole_class),
-    group("In small groups", setdiff(weakest_first[lacking[weakest_first]], whole_class))
+    group("In small groups", setdiff(weakest_first[lacking[weakest_first]], whole_class)),
+    if (!all(tested)) {
+      element("p", paste0("Not tested, so no advice: ", bold_names(report$skills[!tested]), "."))
+    }
   )
 }
 
@@ -116,33 +127,14 @@ reading_guide <- function(report) {
   } else {
     "Each skill is marked by the closest match to the answers, without a measure of doubt."
   }
+  if (!all(report$assessed)) {
+    meaning <- paste(meaning, "<b>Not assessed</b> means that there is no result either way.")
+  }
   element("p", paste(
     meaning,
     "A question can need several skills, so a wrong answer may be due to another one.",
     "These are estimates from one test, not grades."
   ))
-}
-
-skill_caveat <- function(report) {
-  if (is.null(report$accuracy)) {
-    return(element("p", "This method does not say how often it is right, and may sound too sure."))
-  }
-  poor <- report$skills[report$accuracy < poor_accuracy]
-  if (length(poor) > 0) {
-    element("p", paste0(
-      "This test says little about ", join_words(element("b", poor)),
-      ". Check with more questions before acting on those results."
-    ))
-  }
-}
-
-key_caveat <- function(report) {
-  if (any(report$miskeyed)) {
-    element("p", paste0(
-      "Check the answer key of ", join_words(element("b", report$items[report$miskeyed])),
-      ": students who did well on the other questions were more often marked wrong there."
-    ))
-  }
 }
 
 class_grid <- function(report) {
@@ -156,5 +148,9 @@ class_grid <- function(report) {
     element("thead", element("tr", glued(element("th", "Student", scope = "col"), skills))),
     element("tbody", glued(element("tr", paste0(element("th", links, scope = "row"), cells))))
   ), class = if (length(report$skills) > 5) "many" else "few")
-  glued(element("h2", "Every student"), status_key(), element("div", table, class = "scroll"))
+  glued(
+    element("h2", "Every student"),
+    status_key(report$kinds),
+    element("div", table, class = "scroll")
+  )
 }

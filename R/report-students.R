@@ -6,7 +6,7 @@ student_pages <- function(report, heading) {
     element("p", score_sentences(report)),
     element("p", answer_key(), class = "quiet"),
     element("div", skill_groups(report), class = "groups"),
-    element("footer", reading_guide(report))
+    element("footer", glued(fit_caveats(report), reading_guide(report)))
   )
   results[!report$present] <- element(
     "p", "No answers were recorded, so this test says nothing about these skills."
@@ -53,7 +53,7 @@ skill_groups <- function(report) {
     title <- element("h3", paste(status_badges(kind), status_labels[[kind]]))
     ifelse(nzchar(members), paste0(title, members), "")
   }, report$students)
-  paste_rows(matrix(groups, ncol = 3))
+  paste_rows(matrix(groups, length(report$students)))
 }
 
 # Students by items. Unanswered items are left out, since a booklet may lack most of them.
@@ -73,13 +73,23 @@ skill_entries <- function(report, chips, skill) {
     chip_line(chips[, needed & alone, drop = FALSE], "This skill alone:"),
     chip_line(chips[, needed & !alone, drop = FALSE], "With other skills:")
   )
-  chance <- if (report$has_chances) chance_words(report$prob[, skill]) else ""
-  detail <- ifelse(report$tested[, skill], chance, "no question on it was answered")
+  detail <- skill_details(report, skill)
   title <- paste(element("b", report$skills[skill]), element("span", detail, class = "quiet"))
   element(
     "div", paste0(element("p", title), evidence),
     class = paste0("skill is-", report$status[, skill])
   )
+}
+
+skill_details <- function(report, skill) {
+  why <- report$why[, skill]
+  reasons <- unname(status_reasons[why])
+  if (!report$has_chances) {
+    return(replace(reasons, is.na(why), ""))
+  }
+  chance <- chance_words(report$prob[, skill])
+  overruled <- why %in% c("all_wrong", "all_right")
+  ifelse(is.na(why), chance, ifelse(overruled, paste0(chance, ", but ", reasons), reasons))
 }
 
 chip_line <- function(chips, label) {

@@ -9,10 +9,16 @@
 #' or a family. Carried columns never appear in a report.
 #'
 #' A skill is *mastered* when its probability, in whole percents, is at least `threshold`. It is
-#' *not yet mastered* at or below `1 - threshold`, and *uncertain* in between, or if the student
-#' answered no question on it and has no known label. The report suggests reteaching a skill to
-#' the whole class when its mastery rate is below 60%. Students with no answers are listed, and
-#' left out of the class's figures.
+#' *not yet mastered* at or below `1 - threshold`, and *uncertain* in between. Unless the student
+#' has a known label, it is also uncertain if they answered no question on it, or if every one of
+#' their answers on it goes against the probability. A skill on which the fit has no evidence is
+#' [not assessed][predict.dualqnet_fit].
+#'
+#' The report suggests reteaching a skill to the whole class when its mastery rate is below 60%,
+#' unless none of these students was tested on it. Students with no answers are listed, and left
+#' out of the class's figures. The class's page and each student's say when the estimates had not
+#' settled, and when the data [doubt][summary.dualqnet_fit] the Q-matrix, the hierarchy or the
+#' known labels.
 #'
 #' @param fit A fit from this package. Those of [dualqnet()] have the most trustworthy
 #'   probabilities for a small class.
@@ -99,39 +105,29 @@ report_rows <- function(prob, students, call) {
 report_data <- function(fit, scored, rows, threshold) {
   q <- fit$test$q
   observations <- select_students(scored$observations, rows)
-  responses <- response_matrix(observations)
   prob <- unname(scored$prob[rows, , drop = FALSE])
-  status <- mastery_status(prob, threshold)
-  tested <- unname((!is.na(responses)) %*% q > 0)
-  if (!is.null(observations$labels)) {
-    tested[!is.na(observations$labels)] <- TRUE
-  }
-  status[!tested] <- "unsure"
+  found <- student_status(fit, observations, prob, threshold)
   escape <- function(text) htmltools::htmlEscape(enc2utf8(text), attribute = TRUE)
   list(
     students = escape(student_labels(rownames(scored$prob)[rows])),
     skills = escape(colnames(q)),
     items = escape(rownames(q)),
     q = unname(q),
-    responses = responses,
+    responses = response_matrix(observations),
     n_answered = count_answers(observations),
-    prob = prob,
-    status = status,
-    tested = tested,
+    prob = hide_unassessed(prob, fit),
+    status = found$status,
+    why = found$why,
+    kinds = status_kinds(fit$assessed),
+    assessed = fit$assessed,
     present = has_answers(observations),
     threshold = threshold,
-    accuracy = unname(fit[["certainty"]]$skill),
-    miskeyed = if (length(rows) > 1) item_table(fit)$note %in% item_problems[["miskeyed"]],
+    accuracy = if (!is.null(fit[["certainty"]])) skill_table(fit)$accuracy,
+    miskeyed = if (length(rows) > 1) has_problem(item_table(fit), "miskeyed"),
+    doubts = find_doubts(fit),
+    is_unsettled = is_unsettled(fit),
     has_chances = !inherits(fit, "dualqnet_npc")
   )
-}
-
-status_labels <- c(yes = "Mastered", unsure = "Uncertain", no = "Not yet mastered")
-
-# Judged as shown, in whole percents, so that "80%" is never called uncertain.
-mastery_status <- function(prob, threshold) {
-  prob <- round(prob, 2)
-  ifelse(prob >= threshold, "yes", ifelse(prob + threshold <= 1, "no", "unsure"))
 }
 
 report_page <- function(report, title) {

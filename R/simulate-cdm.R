@@ -119,7 +119,8 @@ generating_fit <- function(model) {
   )
   new_fit(
     "dualqnet_cdm", "true", input, matrix(0, 0, ncol(q)),
-    model = model, log_lik = NA_real_, df = 0L, converged = TRUE, iterations = 0L
+    model = model, log_lik = NA_real_, df = 0L, converged = TRUE, iterations = 0L,
+    assessed = rep(TRUE, ncol(q))
   )
 }
 

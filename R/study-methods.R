@@ -48,16 +48,17 @@ score_method <- function(method, draw, protocol, metrics) {
   } else {
     diagnosis_by_classes(answer, truth)
   }
-  rates <- agreement_rates(diagnosis$class, truth)
+  tables <- drop_unassessed(c(diagnosis[c("class", "prob")], list(truth = truth)))
+  rates <- agreement_rates(tables$class, tables$truth)
   scores <- c(
     aar = rates$aar,
     par = rates$par,
     par_k_minus_1 = rates$par_k_minus_1,
     expected_aar = mean(diagnosis$expected_aar %||% NA_real_),
     expected_par = mean(diagnosis$expected_par %||% NA_real_),
-    rlang::set_names(rates$by_skill, paste0("skill_", seq_len(ncol(truth))))
+    rlang::set_names(rates$by_skill[colnames(truth)], paste0("skill_", seq_len(ncol(truth))))
   )
-  c(scores, if (!is.null(metrics)) own_metrics(metrics, diagnosis, truth, names(scores)))
+  c(scores, if (!is.null(metrics)) own_metrics(metrics, tables, names(scores)))
 }
 
 # The call holds names and not values, so that a method's errors and fits stay small.
@@ -77,19 +78,20 @@ require_model <- function(model) {
 diagnosis_by_fit <- function(fit, newdata) {
   fitted <- identical(rownames(fit$test$q), colnames(newdata)) &&
     has_same_answers(fit$observations, new_observations(newdata))
-  prob <- stats::predict(fit, if (!fitted) newdata)
+  prob <- students_of(fit, if (!fitted) newdata, call = NULL)$prob
   list(
-    prob = prob,
-    class = classify(prob, fit$test$prerequisites),
+    prob = hide_unassessed(prob, fit),
+    class = hide_unassessed(classify(prob, fit$test$prerequisites), fit),
     # A fit's certainty is about its own students.
-    expected_aar = if (fitted) fit$certainty$skill,
-    expected_par = if (fitted) fit$certainty$profile
+    expected_aar = if (fitted) expected_accuracy(fit)[["aar"]],
+    expected_par = if (fitted) expected_accuracy(fit)[["par"]]
   )
 }
 
 diagnosis_by_classes <- function(answer, truth) {
   class <- line_up_classes(list(truth = truth, answer = answer), call = NULL)$answer
-  if (anyNA(class)) {
+  classified <- colSums(!is.na(class))
+  if (all(classified == 0) || !all(classified %in% c(0, nrow(class)))) {
     abort_dualqnet("A method must classify every student of {.arg newdata}.", "method", NULL)
   }
   list(
@@ -98,8 +100,8 @@ diagnosis_by_classes <- function(answer, truth) {
   )
 }
 
-own_metrics <- function(metrics, diagnosis, truth, taken) {
-  values <- metrics(diagnosis$class, truth, diagnosis$prob)
+own_metrics <- function(metrics, tables, taken) {
+  values <- metrics(tables$class, tables$truth, tables$prob)
   taken <- c(taken, study_cells, "replication", "warning", "error")
   if (!is.numeric(values) || !rlang::is_dictionaryish(values) || any(names(values) %in% taken)) {
     abort_dualqnet("{.arg metrics} must return numbers with new column names.", "argument", NULL)

@@ -73,7 +73,9 @@
 #'   every skill right, and of students with at most one wrong. See [agreement()].
 #' * `expected_aar`, `expected_par`: the accuracy that the method claims for the
 #'   scored students, or `NA`.
-#' * `skill_1`, `skill_2` and so on: the agreement on each skill.
+#' * `skill_1`, `skill_2` and so on: the agreement on each skill. It is `NA` for
+#'   a skill that the method has [not assessed][predict.dualqnet_fit], which the
+#'   other scores and `metrics` leave out.
 #' * `warning`: the first warning of the run, or `NA`. It is recorded and not shown.
 #' * `error`: the message of a run that failed, or `NA`. A failure leaves its
 #'   figures `NA` and the other runs go on, with one warning at the end.
@@ -117,7 +119,9 @@ run_study <- function(conditions, methods, n = 100, replications = 20, protocol 
   runs <- cbind(runs, sizes[runs$size, ])
   # Replications vary slowest, so each worker's stretch of runs is equally hard.
   outcomes <- progressr::with_progress(run_all(runs, design))
-  study <- new_study(runs, names(design$methods), unlist(outcomes, recursive = FALSE))
+  outcomes <- unlist(outcomes, recursive = FALSE)
+  study <- new_study(runs, names(design$methods), outcomes)
+  mention_unassessed(outcomes)
   warn_of_failures(study)
   study
 }
@@ -183,18 +187,24 @@ run_replication <- function(run, design, advance) {
   })
 }
 
-# The `value` of `work` or the text of its `error`, and the text of its first `warning`.
+# The `value` of `work` or the text of its `error`, the text of its first `warning`, and whether it
+# left out a skill as `unassessed`.
 outcome_of <- function(work) {
   warned <- NULL
   record <- function(warning) {
     warned <<- warned %||% condition_text(warning)
     tryInvokeRestart("muffleWarning")
   }
+  unassessed <- FALSE
+  note <- function(message) {
+    unassessed <<- TRUE
+    tryInvokeRestart("muffleMessage")
+  }
   outcome <- tryCatch(
-    list(value = withCallingHandlers(work, warning = record)),
+    list(value = withCallingHandlers(work, warning = record, dualqnet_message_not_assessed = note)),
     error = function(error) list(error = condition_text(error))
   )
-  c(outcome, warning = warned)
+  c(outcome, warning = warned, unassessed = unassessed)
 }
 
 # A seed that is a function of its key, and not of which other runs there are.
@@ -238,6 +248,17 @@ study_scores <- c("aar", "par", "par_k_minus_1", "expected_aar", "expected_par")
 cell_of <- function(study) {
   codes <- lapply(study[study_cells], function(column) match(column, unique(column)))
   interaction(codes, drop = TRUE, lex.order = TRUE)
+}
+
+mention_unassessed <- function(outcomes) {
+  n <- sum(vapply(outcomes, `[[`, NA, "unassessed"))
+  if (n > 0) {
+    cli::cli_inform(
+      "Leaving skills that were not assessed out of the scores of {n} of {length(outcomes)} run{?s}:
+       their {.field skill_} columns are NA.",
+      class = c("dualqnet_message_not_assessed", "dualqnet_message_left_out")
+    )
+  }
 }
 
 warn_of_failures <- function(study) {

@@ -15,6 +15,10 @@
 #' skill is pointed out. All include the uncertainty of the item parameters, so only [dualqnet()]
 #' and the Bayesian model of [fit_cdm()] have them.
 #'
+#' A skill on which the fit has no evidence is [not assessed][predict.dualqnet_fit], and all of
+#' these are `NA`. If only a given `calibration` assesses a skill, its accuracy is the one that
+#' this calibration expects, and it has no interval.
+#'
 #' Two skills that exactly the same items need cannot be told apart. A skill that is never needed
 #' without some other skill is hard to see in students who lack that one. Both are noted.
 #'
@@ -25,10 +29,27 @@
 #' the correlation with the total of the other items. With missing answers, that total is the
 #' student's mean lead over the group on the other items that they answered.
 #'
-#' An item with at least 10 answers *may be miskeyed* if `rest_cor` is below -0.1, and otherwise
-#' *measures little* if it is below 0.15. Neither is said of an item whose correlation with the
-#' items that share a skill with it is 0.15 or more, as happens among loosely related skills. In a
-#' class of 30, chance alone can still single out a sound item.
+#' The notes allow for the numbers of students and of items, and need 10 answers to an item.
+#' * It *may be miskeyed* if `rest_cor` is below -0.1, and either the item would be far more like
+#'   the others in correlation and difficulty if it were reversed (the log likelihood ratio exceeds
+#'   the log of the number of items by 0.5), or `rest_cor` is significantly negative at 1%. So may
+#'   an item with a negative `rest_cor` whose correlation with the items that share a skill with it
+#'   is below -0.1, and significantly negative.
+#' * It *measures little* if `rest_cor` is below 0.15, and significantly below a sound item's 0.3
+#'   at 5%.
+#'
+#' The tests have a Bonferroni correction, and suspected items are reversed in the total that judges
+#' the others. Neither note is given to an item whose correlation with the items that share a skill
+#' with it is 0.15 or more, as happens among loosely related skills.
+#'
+#' @section Doubts:
+#' A Bayesian fit questions its own assumptions: see [bayes_calibration]. `print()` and `summary()`
+#' say when the data doubt
+#' * the Q-matrix: some entry is wrong with a probability above 0.8;
+#' * the hierarchy: over 5% of the students hold some skill without its prerequisites;
+#' * the known labels: over 15% of some skill's labels are wrong.
+#'
+#' `summary()` also notes when answers depend on general ability beyond the skills.
 #'
 #' @section Fit:
 #' The standardised root mean square residual is
@@ -43,6 +64,7 @@
 #' @return `print()` returns the fit, invisibly. `summary()` returns a list with a print method:
 #'   * `skills`, `profiles` (the ten commonest) and `items`: data frames, as from
 #'     [tidy()][tidy.dualqnet_fit];
+#'   * `assessed`: whether each skill is;
 #'   * `expected_par` and `expected_aar`: the expected shares of whole profiles and of single
 #'     skills that are classified rightly;
 #'   * `srmsr`;
@@ -67,16 +89,21 @@ summary.dualqnet_fit <- function(object, ...) {
       counts = fit_counts(fit),
       n_prerequisites = nrow(fit$test$prerequisites),
       skills = skills,
+      assessed = fit$assessed,
       profiles = profile_table(fit, 10),
       items = items,
       expected_par = accuracy[["par"]],
       expected_aar = accuracy[["aar"]],
       srmsr = srmsr$value,
       notes = as.character(c(
+        unassessed_sentence(fit),
+        inferred_sentence(fit, items),
         item_sentences(items),
         poor_skill_sentence(skills),
         q_sentences(fit$test$q),
         label_sentence(fit),
+        doubt_sentences(fit),
+        ability_sentence(fit),
         convergence_sentence(fit),
         network_gap_sentence(fit),
         na_sentences(fit, srmsr)
@@ -86,18 +113,29 @@ summary.dualqnet_fit <- function(object, ...) {
   )
 }
 
-item_sentences <- function(items) {
-  advice <- c(
-    miskeyed = "Check the key: students who did well elsewhere tended to miss",
-    weak = "Answers have little to do with the rest of the test, so check the wording of",
-    all_wrong = "Everyone was wrong, so there is no correlation; check the key of",
-    all_right = "Everyone was right, so there is no correlation for",
-    unseen = "Nobody answered, so the data say nothing about",
-    alone = "The other answers of its students do not vary, so there is no correlation for"
-  )
-  unlist(lapply(names(advice), function(problem) {
-    flagged <- items$item[items$note %in% item_problems[[problem]]]
-    if (length(flagged) > 0) paste0(advice[[problem]], " ", quote_names(flagged), ".")
+item_advice <- c(
+  miskeyed = "Check the key: students who did well elsewhere tended to miss",
+  weak = "Answers have little to do with the rest of the test, so check the wording of",
+  all_wrong = "Everyone was wrong, so there is no correlation for",
+  all_right = "Everyone was right, so there is no correlation for",
+  unseen = "Nobody answered, so the data say nothing about",
+  alone = "The other answers of its students do not vary, so there is no correlation for"
+)
+
+# Fewer wrong answers than this are no reason to doubt a key.
+fewest_answers <- 10
+
+item_sentences <- function(items, problems = names(item_advice)) {
+  sentence <- function(opening, flagged) {
+    if (any(flagged)) paste0(opening, " ", quote_names(items$item[flagged]), ".")
+  }
+  unlist(lapply(problems, function(problem) {
+    flagged <- has_problem(items, problem)
+    doubts_key <- flagged & problem == "all_wrong" & items$n_answered >= fewest_answers
+    c(
+      sentence("Everyone was wrong, so there is no correlation; check the key of", doubts_key),
+      sentence(item_advice[[problem]], flagged & !doubts_key)
+    )
   }))
 }
 
@@ -138,11 +176,11 @@ print.dualqnet_summary <- function(x, ...) {
   section <- function(title, lines) if (length(lines) > 0) c("", title, lines)
   writeLines(c(
     heading_lines(x$label, x$counts, x$n_prerequisites),
-    section("Skills", skill_lines(x$skills)),
+    section("Skills", skill_lines(x)),
     if (!is.na(x$expected_par)) {
       wrap(accuracy_sentence(c(par = x$expected_par, aar = x$expected_aar), NULL), "  ")
     },
-    section("Commonest profiles (1 = mastered, skills in the order above)", profile_lines(x)),
+    section(profile_heading(x), profile_lines(x)),
     section("Items", item_lines(x$items)),
     section("Fit", wrap(srmsr_sentence(x), "  ")),
     section("Notes", wrap(x$notes, "  * "))
@@ -150,15 +188,21 @@ print.dualqnet_summary <- function(x, ...) {
   invisible(x)
 }
 
-skill_lines <- function(skills) {
+skill_lines <- function(x) {
+  skills <- x$skills
   interval <- paste(percent(skills$lower), "to", percent(skills$upper))
   table_lines(list(
     skill = skills$skill,
     items = skills$n_items,
-    mastered = percent(skills$rate),
-    `95% interval` = replace(interval, is.na(skills$lower), NA),
-    `expected accuracy` = percent(skills$accuracy)
+    mastered = hide_unassessed(percent(skills$rate), x, not_assessed),
+    `95% interval` = hide_unassessed(replace(interval, is.na(skills$lower), NA), x, ""),
+    `expected accuracy` = hide_unassessed(percent(skills$accuracy), x, "")
   ))
+}
+
+profile_heading <- function(x) {
+  marks <- c("1 = mastered", if (!all(x$assessed)) paste("- =", not_assessed))
+  paste0("Commonest profiles (", toString(marks), ", skills in the order above)")
 }
 
 profile_lines <- function(x) {
@@ -187,8 +231,9 @@ srmsr_sentence <- function(x) {
   if (is.na(x$srmsr)) {
     return("SRMSR is NA.")
   }
-  counts <- x$counts
-  chance <- 1 / (sqrt(counts$n_students) * (1 - counts$missing_rate))
+  # An item that nobody answered is in no pair.
+  n_answered <- x$items$n_answered[x$items$n_answered > 0]
+  chance <- sqrt(x$counts$n_students) / mean(n_answered)
   paste0(
     "SRMSR is ", decimals(x$srmsr, 3), ". Below 0.05 is good",
     if (chance > 0.05) {

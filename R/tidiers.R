@@ -27,11 +27,13 @@ generics::augment
 #'     [train_network()], per weight.
 #'   * `"weights"`: the weights of a fit that has a network, as in [coef.dualqnet_network()].
 #'   * `"skills"`: `skill`, `n_items`, the mastery `rate` with its 95% interval `lower` and
-#'     `upper`, and the expected `accuracy`.
+#'     `upper`, and the expected `accuracy`. These are `NA` for a skill that is
+#'     [not assessed][predict.dualqnet_fit].
 #'   * `"items"`: `item`, `n_answered`, `p_right`, `guess`, `slip`, `discrimination`, `rest_cor`,
 #'     and a `note` on any problem.
 #'   * `"profiles"`: each `profile` that is some student's class, as 0s and 1s in the order of the
-#'     skills, with `n_students` and `share`. Students with no answers are left out.
+#'     skills, with `n_students` and `share`. A skill that is not assessed shows as `-`. Students
+#'     with no answers are left out.
 #'
 #'   From `glance()`: `method`, `n_students`, `n_items`, `n_skills`, `n_no_answers`,
 #'   `missing_rate`, `expected_par` and `expected_aar` (the expected shares of profiles and of
@@ -40,8 +42,8 @@ generics::augment
 #'
 #'   From `augment()`: the student's id (under its own name, or `.student`), the carried columns,
 #'   `.prob_<skill>` and `.class_<skill>` for each skill, `.confidence` (the posterior probability
-#'   that the whole class is right), `.n_answered`, `.no_answers`, and a `.note` that says why a
-#'   confidence is `NA`.
+#'   that the class is right on every assessed skill), `.n_answered`, `.no_answers`, and a `.note`
+#'   that says why a confidence is `NA`.
 #' @examples
 #' fit <- dualqnet(example_responses, example_q)
 #' head(tidy(fit))
@@ -76,6 +78,7 @@ glance.dualqnet_fit <- function(x, ...) {
   srmsr <- fit_srmsr(fit)
   likelihood <- likelihood_columns(fit)
   notes <- c(
+    unassessed_sentence(fit),
     na_sentences(fit, srmsr),
     likelihood_sentence(fit, likelihood),
     if (anyNA(converged)) "converged is NA: the package that fitted the model does not say."

@@ -37,6 +37,9 @@ student whose class is unknown on either side is left out, with a message.
 A fit of the GDINA package gives its EAP classes. That package drops students with fewer than
 two answers; the fit records which, so the others stay lined up. The output of
 \code{GDINA::personparm()} does not, so pass the fit itself if any were dropped.
+
+A skill that one side has \link[=predict.dualqnet_fit]{not assessed}, or gives as \code{NA} for every
+student, is left out too, with a message.
 }
 
 \examples{

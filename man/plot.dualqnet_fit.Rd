@@ -45,7 +45,8 @@ it implies \code{type = "student"}.}
 A ggplot object, which is drawn when printed.
 }
 \description{
-\code{plot()} and \code{autoplot()} do the same. Their colours stay apart with colour blindness.
+\code{plot()} and \code{autoplot()} do the same. Their colours stay apart with colour blindness. A skill
+that is \link[=predict.dualqnet_fit]{not assessed} is marked so, and shows no result.
 }
 \examples{
 fit <- dualqnet(example_responses, example_q)

@@ -34,6 +34,14 @@ that a bounded search finds.) A student's result does not depend on who is score
 
 One call takes at most 100 million students times skills. Score more in batches.
 }
+\section{Skills that are not assessed}{
+
+A skill is \code{NA} if the fit has no evidence on it: no fitted student answered an item that needs
+it or has a label for it, the hierarchy does not link it to a skill with such evidence, and no
+given \code{calibration} assessed it. It is \code{NA} for new students too, whatever they answered,
+because its items were never calibrated. Expected accuracy and confidence leave it out.
+}
+
 \examples{
 fit <- dualqnet(example_responses[1:50, ], example_q)
 head(predict(fit))

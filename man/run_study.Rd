@@ -42,7 +42,9 @@ A data frame of class \code{dualqnet_study}, with
 every skill right, and of students with at most one wrong. See \code{\link[=agreement]{agreement()}}.
 \item \code{expected_aar}, \code{expected_par}: the accuracy that the method claims for the
 scored students, or \code{NA}.
-\item \code{skill_1}, \code{skill_2} and so on: the agreement on each skill.
+\item \code{skill_1}, \code{skill_2} and so on: the agreement on each skill. It is \code{NA} for
+a skill that the method has \link[=predict.dualqnet_fit]{not assessed}, which the
+other scores and \code{metrics} leave out.
 \item \code{warning}: the first warning of the run, or \code{NA}. It is recorded and not shown.
 \item \code{error}: the message of a run that failed, or \code{NA}. A failure leaves its
 figures \code{NA} and the other runs go on, with one warning at the end.

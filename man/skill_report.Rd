@@ -45,10 +45,16 @@ A report on one student holds nothing about any other, so it is the one to hand 
 or a family. Carried columns never appear in a report.
 
 A skill is \emph{mastered} when its probability, in whole percents, is at least \code{threshold}. It is
-\emph{not yet mastered} at or below \code{1 - threshold}, and \emph{uncertain} in between, or if the student
-answered no question on it and has no known label. The report suggests reteaching a skill to
-the whole class when its mastery rate is below 60\%. Students with no answers are listed, and
-left out of the class's figures.
+\emph{not yet mastered} at or below \code{1 - threshold}, and \emph{uncertain} in between. Unless the student
+has a known label, it is also uncertain if they answered no question on it, or if every one of
+their answers on it goes against the probability. A skill on which the fit has no evidence is
+\link[=predict.dualqnet_fit]{not assessed}.
+
+The report suggests reteaching a skill to the whole class when its mastery rate is below 60\%,
+unless none of these students was tested on it. Students with no answers are listed, and left
+out of the class's figures. The class's page and each student's say when the estimates had not
+settled, and when the data \link[=summary.dualqnet_fit]{doubt} the Q-matrix, the hierarchy or the
+known labels.
 }
 \examples{
 fit <- dualqnet(example_responses, example_q)

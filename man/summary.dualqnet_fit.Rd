@@ -19,6 +19,7 @@
 \itemize{
 \item \code{skills}, \code{profiles} (the ten commonest) and \code{items}: data frames, as from
 \link[=tidy.dualqnet_fit]{tidy()};
+\item \code{assessed}: whether each skill is;
 \item \code{expected_par} and \code{expected_aar}: the expected shares of whole profiles and of single
 skills that are classified rightly;
 \item \code{srmsr};
@@ -39,6 +40,10 @@ is the expected share of students whom the fit classifies rightly on the skill; 
 skill is pointed out. All include the uncertainty of the item parameters, so only \code{\link[=dualqnet]{dualqnet()}}
 and the Bayesian model of \code{\link[=fit_cdm]{fit_cdm()}} have them.
 
+A skill on which the fit has no evidence is \link[=predict.dualqnet_fit]{not assessed}, and all of
+these are \code{NA}. If only a given \code{calibration} assesses a skill, its accuracy is the one that
+this calibration expects, and it has no interval.
+
 Two skills that exactly the same items need cannot be told apart. A skill that is never needed
 without some other skill is hard to see in students who lack that one. Both are noted.
 }
@@ -51,10 +56,33 @@ diagnostic model, whose constraints can hide a faulty item. So items are judged 
 the correlation with the total of the other items. With missing answers, that total is the
 student's mean lead over the group on the other items that they answered.
 
-An item with at least 10 answers \emph{may be miskeyed} if \code{rest_cor} is below -0.1, and otherwise
-\emph{measures little} if it is below 0.15. Neither is said of an item whose correlation with the
-items that share a skill with it is 0.15 or more, as happens among loosely related skills. In a
-class of 30, chance alone can still single out a sound item.
+The notes allow for the numbers of students and of items, and need 10 answers to an item.
+\itemize{
+\item It \emph{may be miskeyed} if \code{rest_cor} is below -0.1, and either the item would be far more like
+the others in correlation and difficulty if it were reversed (the log likelihood ratio exceeds
+the log of the number of items by 0.5), or \code{rest_cor} is significantly negative at 1\%. So may
+an item with a negative \code{rest_cor} whose correlation with the items that share a skill with it
+is below -0.1, and significantly negative.
+\item It \emph{measures little} if \code{rest_cor} is below 0.15, and significantly below a sound item's 0.3
+at 5\%.
+}
+
+The tests have a Bonferroni correction, and suspected items are reversed in the total that judges
+the others. Neither note is given to an item whose correlation with the items that share a skill
+with it is 0.15 or more, as happens among loosely related skills.
+}
+
+\section{Doubts}{
+
+A Bayesian fit questions its own assumptions: see \link{bayes_calibration}. \code{print()} and \code{summary()}
+say when the data doubt
+\itemize{
+\item the Q-matrix: some entry is wrong with a probability above 0.8;
+\item the hierarchy: over 5\% of the students hold some skill without its prerequisites;
+\item the known labels: over 15\% of some skill's labels are wrong.
+}
+
+\code{summary()} also notes when answers depend on general ability beyond the skills.
 }
 
 \section{Fit}{

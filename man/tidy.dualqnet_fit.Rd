@@ -34,11 +34,13 @@ A data frame. From \code{tidy()}, by \code{type}:
 \code{\link[=train_network]{train_network()}}, per weight.
 \item \code{"weights"}: the weights of a fit that has a network, as in \code{\link[=coef.dualqnet_network]{coef.dualqnet_network()}}.
 \item \code{"skills"}: \code{skill}, \code{n_items}, the mastery \code{rate} with its 95\% interval \code{lower} and
-\code{upper}, and the expected \code{accuracy}.
+\code{upper}, and the expected \code{accuracy}. These are \code{NA} for a skill that is
+\link[=predict.dualqnet_fit]{not assessed}.
 \item \code{"items"}: \code{item}, \code{n_answered}, \code{p_right}, \code{guess}, \code{slip}, \code{discrimination}, \code{rest_cor},
 and a \code{note} on any problem.
 \item \code{"profiles"}: each \code{profile} that is some student's class, as 0s and 1s in the order of the
-skills, with \code{n_students} and \code{share}. Students with no answers are left out.
+skills, with \code{n_students} and \code{share}. A skill that is not assessed shows as \code{-}. Students
+with no answers are left out.
 }
 
 From \code{glance()}: \code{method}, \code{n_students}, \code{n_items}, \code{n_skills}, \code{n_no_answers},
@@ -48,8 +50,8 @@ skills classified rightly), \code{srmsr}, the diagnostic model's \code{logLik}, 
 
 From \code{augment()}: the student's id (under its own name, or \code{.student}), the carried columns,
 \verb{.prob_<skill>} and \verb{.class_<skill>} for each skill, \code{.confidence} (the posterior probability
-that the whole class is right), \code{.n_answered}, \code{.no_answers}, and a \code{.note} that says why a
-confidence is \code{NA}.
+that the class is right on every assessed skill), \code{.n_answered}, \code{.no_answers}, and a \code{.note}
+that says why a confidence is \code{NA}.
 }
 \description{
 \code{tidy()} gives a row per parameter, skill, item or profile. \code{glance()} gives one row for the

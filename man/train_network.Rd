@@ -94,6 +94,8 @@ Students times skills may be at most 100 million.
 A missing answer has weights of its own, under the same mask. They start from treating it as
 the item's mean among the training students, and stay so for an item that all of them answered.
 With complete data they play no part. A student with no answers gets the group's mastery rates.
+The labels assess every skill, so one whose items nobody answered is still predicted, from the
+other answers, and \code{print()} says so.
 }
 
 \section{Reproducibility}{

@@ -56,3 +56,15 @@ expect_draws <- function(plot) {
   withr::local_pdf(NULL)
   testthat::expect_silent(ggplot2::ggplotGrob(plot))
 }
+
+# The example class, in which nobody was asked about "add".
+unasked_responses <- function(rows = 1:40) {
+  responses <- as.matrix(example_responses[rows, ])
+  responses[, example_q[, "add"] == 1] <- NA
+  responses
+}
+
+# What printing shows, on one line.
+printed <- function(x) {
+  gsub("\\s+", " ", paste(utils::capture.output(print(x)), collapse = " "))
+}

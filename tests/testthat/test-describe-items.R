@@ -55,8 +55,39 @@ test_that("sound items are not flagged because the skills are many and unrelated
   responses <- simulate_cdm(500, q, profiles = "uniform")$responses
   responses[, 1] <- 1L - responses[, 1]
   responses[, 2] <- rbinom(500, 1, 0.5)
-  fit <- fit_cdm(responses, q)
-  items <- item_table(fit)
-  expect_gt(mean(items$rest_cor < weak_correlation), 0.25)
+  items <- item_table(fit_cdm(responses, q))
+  expect_gt(mean(items$rest_cor < 0.15), 0.25)
   expect_identical(which(!is.na(items$note)), 1:2)
+  expect_identical(items$note[1], "may be miskeyed")
+})
+
+test_that("small sound classes are seldom told of a faulty item", {
+  withr::local_seed(1)
+  pool <- simulate_cdm(3000, example_q, guess = c(0.15, 0.3), slip = c(0.15, 0.3))$responses
+  told <- vapply(split(1:3000, 1:100), function(class) {
+    notes <- tidy(fit_npc(pool[class, ], example_q, "npc"), "items")$note
+    c("may be miskeyed", "measures little") %in% notes
+  }, logical(2))
+  expect_lte(max(rowMeans(told)), 0.1)
+})
+
+test_that("several reversed keys are all found, also among the items of one skill", {
+  withr::local_seed(1)
+  q <- diag(4)[rep(1:4, each = 5), ]
+  responses <- simulate_cdm(2000, q)$responses
+  reversed <- c(1:3, 6L, 11L)
+  responses[, reversed] <- 1L - responses[, reversed]
+  fit <- fit_npc(responses, q, "npc")
+  expect_identical(tidy(fit, "items")$note, replace(rep(NA, 20), reversed, "may be miskeyed"))
+  expect_match(printed(fit), "Check the key")
+})
+
+test_that("a handful of wrong answers is no reason to check a key", {
+  notes_with <- function(n) {
+    responses <- example_responses[seq_len(n), ]
+    responses$item03 <- 0
+    grep("Everyone was wrong", summary(fit_npc(responses, example_q))$notes, value = TRUE)
+  }
+  expect_match(notes_with(5), "no correlation for.*item03")
+  expect_match(notes_with(30), "check the key of \"item03\"")
 })

@@ -1,9 +1,20 @@
-test_that("rates are mean probabilities, inside their intervals", {
-  skills <- skill_table(class_fit())
-  expect_equal(skills$rate, unname(colMeans(predict(class_fit()))))
-  expect_true(all(skills$lower <= skills$rate & skills$rate <= skills$upper))
-  expect_true(all(skills$upper - skills$lower > 0.05))
+test_that("rates are mean probabilities, and poor skills are those below the bound", {
+  expect_equal(skill_table(class_fit())$rate, unname(colMeans(predict(class_fit()))))
   expect_identical(poorly_measured(skill_table(staged_fit())), "mixed numbers")
+})
+
+test_that("intervals are the sampler's, cover the true rates, and narrow with more students", {
+  withr::local_seed(1)
+  widths <- vapply(c(50, 2000), function(n) {
+    truth <- simulate_cdm(n, example_q, guess = 0.15, slip = 0.15)
+    fit <- fit_cdm(truth$responses, example_q)
+    skills <- skill_table(fit)
+    expect_equal(cbind(skills$lower, skills$upper), unname(fit$certainty$rate_interval))
+    rates <- colMeans(truth$mastery)
+    expect_gte(sum(skills$lower <= rates & rates <= skills$upper), 3)
+    mean(skills$upper - skills$lower)
+  }, 0)
+  expect_lt(widths[2], widths[1] / 2)
 })
 
 test_that("profiles are counted among students who answered", {

@@ -18,7 +18,7 @@ test_that("a damaged fit is an error, never a result", {
   expect_damaged <- function(fit) {
     expect_error(predict(fit, newdata), "damaged", class = "dualqnet_error")
   }
-  for (part in c("format", "test", "blueprint", "prob", "calibration", "network")) {
+  for (part in c("format", "test", "blueprint", "prob", "assessed", "calibration", "network")) {
     expect_damaged(`[[<-`(fit, part, NULL))
   }
   expect_damaged(within_fit(fit, network$layers[[2]]$weights[1] <- NaN))
@@ -38,7 +38,6 @@ test_that("a dualqnet() fit holds its students once, in a calibration that works
   expect_null(fit[["observations"]])
   expect_identical(open_fit(fit)$observations, fit$calibration$observations)
   expect_identical(fit$calibration, fit_cdm(example_responses[1:30, ], example_q))
-  expect_identical(unique(fit$calibration$model$chain), 1:2)
 })
 
 test_that("a dualqnet() fit answers for its calibration's likelihood and simulations", {

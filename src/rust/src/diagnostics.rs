@@ -1,36 +1,47 @@
 //! The statistics behind summaries and plots.
 
-use dualqnet_core::diagnostics::{count_profiles, srmsr, success_by_skills_held, ItemStatistics};
+use dualqnet_core::diagnostics::{
+    count_profiles, mastery_rates, srmsr, success_by_skills_held, Fault, ItemStatistics,
+};
 use dualqnet_core::Progress;
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, n_skills, optional, places, skill_sets};
+use crate::from_r::{self, n_skills, skill_sets};
 use crate::job;
 use crate::model::model_of;
-use crate::observations::{observations_of, responses_of};
+use crate::observations::observations_of;
 use crate::outcome::answer;
 use crate::test::test_of;
 use crate::value::{record, Value};
 
-/// Of some `items` among themselves, or of all. A correlation that does not exist is NaN.
+/// A correlation that does not exist is NaN.
 #[extendr]
-fn rust_item_statistics(observations: Robj, items: Robj) -> Robj {
+fn rust_item_statistics(test: Robj, observations: Robj) -> Robj {
     job::start(|| {
-        let (responses, items) = (responses_of(&observations)?, optional(&items, places)?);
+        let (test, observations) = (test_of(&test)?, observations_of(&observations)?);
         Ok(move |progress: Progress| {
-            let responses = match items {
-                Some(items) => responses.select_items(&items, progress)?,
-                None => responses,
-            };
-            let ItemStatistics { tallies, rest_correlations } =
-                ItemStatistics::new(&responses, progress)?;
+            let ItemStatistics { tallies, rest_correlations, faults } =
+                ItemStatistics::new(&test, &observations, progress)?;
             let correlations = rest_correlations.iter().map(|r| r.unwrap_or(f64::NAN));
+            let with =
+                |fault| Value::places((0..faults.len()).filter(|&j| faults[j] == Some(fault)));
             Ok(record!(
                 answered = tallies.iter().map(|tally| tally.answered as i32).collect::<Vec<_>>(),
                 right = tallies.iter().map(|tally| tally.right as i32).collect::<Vec<_>>(),
-                rest_cor = correlations.collect::<Vec<_>>()
+                rest_cor = correlations.collect::<Vec<_>>(),
+                miskeyed = with(Fault::Miskeyed),
+                weak = with(Fault::Weak)
             ))
         })
+    })
+}
+
+/// Draws by skills.
+#[extendr]
+fn rust_mastery_rates(model: Robj) -> Robj {
+    job::start(|| {
+        let model = model_of(&model)?;
+        Ok(move |progress: Progress| Ok(mastery_rates(&model, progress)?.into()))
     })
 }
 
@@ -71,6 +82,7 @@ fn rust_count_profiles(classes: Robj, most: Robj) -> Robj {
 extendr_module! {
     mod diagnostics;
     fn rust_item_statistics;
+    fn rust_mastery_rates;
     fn rust_srmsr;
     fn rust_success_by_skills_held;
     fn rust_count_profiles;

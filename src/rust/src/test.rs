@@ -5,6 +5,7 @@ use extendr_api::prelude::{extendr, extendr_module, Robj};
 use ndarray::Array2;
 
 use crate::from_r::{field, hierarchy, q_matrix, skill_sets};
+use crate::observations::observations_of;
 use crate::outcome::answer;
 use crate::value::{record, Value};
 
@@ -44,8 +45,19 @@ fn rust_find_cells(test: Robj, profiles: Robj) -> Robj {
     })
 }
 
+/// The numbers of the skills on which the observations hold any evidence.
+#[extendr]
+fn rust_assessed_skills(test: Robj, observations: Robj) -> Robj {
+    answer(|| {
+        let (test, observations) = (test_of(&test)?, observations_of(&observations)?);
+        test.check(&observations)?;
+        Ok(Value::places(test.assessed_by(&observations).iter()))
+    })
+}
+
 extendr_module! {
     mod test;
     fn rust_list_cells;
     fn rust_find_cells;
+    fn rust_assessed_skills;
 }

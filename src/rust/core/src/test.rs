@@ -113,7 +113,7 @@ impl Test {
             .collect()
     }
 
-    pub(crate) fn check(&self, observations: &Observations) -> Result<()> {
+    pub fn check(&self, observations: &Observations) -> Result<()> {
         ensure(
             observations.responses().n_items() == self.n_items(),
             "the responses do not match the items",

@@ -2,48 +2,118 @@
 
 use ndarray::Array2;
 
+use super::faults::{find_faults, Fault};
 use crate::error::ensure;
 use crate::observations::{Row, Tally};
 use crate::{Observations, Progress, Responses, Result, SkillSet, Test};
-
-/// Students between two looks at whether to stop.
-const STRIDE: usize = 1 << 14;
 
 #[derive(Debug, Clone)]
 pub struct ItemStatistics {
     pub tallies: Vec<Tally>,
     /// Each item's correlation with the rest of the test, or `None` where either is constant.
     pub rest_correlations: Vec<Option<f64>>,
+    pub faults: Vec<Option<Fault>>,
 }
 
 impl ItemStatistics {
-    /// A student's rest score is their mean lead over the group on the other items that they
-    /// answered, so that an easy booklet does not pass for ability. With complete data it
-    /// correlates exactly as the total of the other items does.
-    pub fn new(responses: &Responses, progress: Progress) -> Result<Self> {
+    pub fn new(test: &Test, observations: &Observations, progress: Progress) -> Result<Self> {
+        test.check(observations)?;
+        let responses = observations.responses();
         let tallies = responses.tally(|_| 1);
-        let rates: Vec<f64> = tallies.iter().map(|tally| tally.rate().unwrap_or(0.0)).collect();
-
-        let mut moments = vec![Moments::default(); responses.n_items()];
-        for (student, row) in responses.rows().enumerate() {
-            add_student(row, &rates, &mut moments);
-            if student % STRIDE == 0 {
-                progress.advance(STRIDE as f64 / responses.n_students() as f64)?;
-            }
-        }
-        Ok(Self { tallies, rest_correlations: moments.iter().map(Moments::correlation).collect() })
+        let rates = tallies.iter().map(|tally| tally.rate().unwrap_or(0.0)).collect();
+        let leads = Leads { responses, rates, progress };
+        let as_keyed = leads.with_rest(&vec![false; tallies.len()])?;
+        let faults = find_faults(test, &tallies, &as_keyed, &leads)?;
+        progress.advance(1.0)?;
+        let rest_correlations = as_keyed.iter().map(|found| found.map(|found| found.r)).collect();
+        Ok(Self { tallies, rest_correlations, faults })
     }
 }
 
-fn add_student(row: Row, rates: &[f64], moments: &mut [Moments]) {
-    let answered = row.n_answers();
-    if answered < 2 {
-        return;
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Correlation {
+    pub r: f64,
+    pub n_students: f64,
+}
+
+/// A student's score on some items is their mean lead over the group on those that they answered,
+/// so that an easy booklet does not pass for ability. With complete data it correlates exactly as
+/// the total does.
+pub(super) struct Leads<'a> {
+    responses: &'a Responses,
+    rates: Vec<f64>,
+    progress: Progress<'a>,
+}
+
+impl Leads<'_> {
+    fn lead(&self, (item, right): (usize, bool)) -> f64 {
+        f64::from(right) - self.rates[item]
     }
-    let lead = |(item, right): (usize, bool)| f64::from(right) - rates[item];
-    let (total, per_other) = (row.answers().map(lead).sum::<f64>(), 1.0 / (answered - 1) as f64);
-    for (item, right) in row.answers() {
-        moments[item].add(f64::from(right), (total - lead((item, right))) * per_other);
+
+    /// Each item, as it is keyed, with all the others. Those that are `reversed` count the other way.
+    pub fn with_rest(&self, reversed: &[bool]) -> Result<Vec<Option<Correlation>>> {
+        let signs: Vec<f64> = reversed.iter().map(|&is| if is { -1.0 } else { 1.0 }).collect();
+        let lead = |answer: (usize, bool)| signs[answer.0] * self.lead(answer);
+        self.correlate(|row, moments| {
+            let answered = row.n_answers();
+            if answered < 2 {
+                return;
+            }
+            let total: f64 = row.answers().map(lead).sum();
+            let per_other = 1.0 / (answered - 1) as f64;
+            for (item, right) in row.answers() {
+                moments[item].add(f64::from(right), (total - lead((item, right))) * per_other);
+            }
+        })
+    }
+
+    /// Each `wanted` item with the others that share a skill with it. Those that are `suspected`
+    /// count only where all of them are.
+    pub fn with_related(
+        &self,
+        needs: &[SkillSet],
+        wanted: &[bool],
+        suspected: &[bool],
+    ) -> Result<Vec<Option<Correlation>>> {
+        let items = || 0..needs.len();
+        let shares = |item: usize, other: usize| needs[item].0 & needs[other].0 != 0;
+        let has_sound: Vec<bool> =
+            items().map(|j| items().any(|other| shares(j, other) && !suspected[other])).collect();
+        let counts = |item: usize, other: usize| {
+            shares(item, other) && !(has_sound[item] && suspected[other])
+        };
+        // Items with the same skills share a total, which is kept in the place of the first.
+        let first: Vec<usize> =
+            items().map(|j| items().find(|&other| needs[other] == needs[j]).unwrap_or(j)).collect();
+        let mut totals = vec![None; needs.len()];
+        self.correlate(|row, moments| {
+            let answers = || row.answers().filter(|&(item, _)| wanted[item]);
+            for (item, right) in answers() {
+                let (mut total, mut n) = *totals[first[item]].get_or_insert_with(|| {
+                    let related = row.answers().filter(|&(other, _)| counts(item, other));
+                    related.fold((0.0, 0.0), |(sum, n), answer| (sum + self.lead(answer), n + 1.0))
+                });
+                if counts(item, item) {
+                    (total, n) = (total - self.lead((item, right)), n - 1.0);
+                }
+                if n > 0.0 {
+                    moments[item].add(f64::from(right), total / n);
+                }
+            }
+            answers().for_each(|(item, _)| totals[first[item]] = None);
+        })
+    }
+
+    fn correlate(
+        &self,
+        mut add_student: impl FnMut(Row, &mut [Moments]),
+    ) -> Result<Vec<Option<Correlation>>> {
+        let mut moments = vec![Moments::default(); self.rates.len()];
+        for row in self.responses.rows() {
+            self.progress.check()?;
+            add_student(row, &mut moments);
+        }
+        Ok(moments.iter().map(Moments::correlation).collect())
     }
 }
 
@@ -67,9 +137,10 @@ impl Moments {
         self.yy += y * y;
     }
 
-    fn correlation(&self) -> Option<f64> {
+    fn correlation(&self) -> Option<Correlation> {
         let [x, y, xy, yy] = [self.x, self.y, self.xy, self.yy].map(|sum| sum / self.n);
-        correlation(xy - x * y, x * (1.0 - x), yy - y * y)
+        let r = correlation(xy - x * y, x * (1.0 - x), yy - y * y)?;
+        Some(Correlation { r, n_students: self.n })
     }
 }
 
@@ -108,8 +179,8 @@ mod tests {
     #[test]
     fn rest_correlations_are_those_with_the_other_items_total() {
         let codes = array![[1, 1, 1, 9], [1, 0, 1, 9], [0, 0, 1, 9], [0, 0, 1, 9], [9, 9, 9, 9]];
-        let responses = Responses::of(codes);
-        let statistics = ItemStatistics::new(&responses, Progress::unwatched()).unwrap();
+        let (test, students) = (Test::from_bits(&[1; 4], 1), Observations::of(codes));
+        let statistics = ItemStatistics::new(&test, &students, Progress::unwatched()).unwrap();
         assert_eq!(statistics.tallies[1], Tally { answered: 4, right: 1 });
         assert!((statistics.rest_correlations[0].unwrap() - 3f64.sqrt().recip()).abs() < 1e-12);
         assert_eq!(statistics.rest_correlations[2..], [None, None]);

@@ -1,13 +1,17 @@
 //! What a summary says about items, profiles and a model's fit.
 
 mod correlations;
+mod faults;
 mod items;
+mod rates;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
 pub use correlations::srmsr;
+pub use faults::Fault;
 pub use items::{success_by_skills_held, ItemStatistics};
+pub use rates::mastery_rates;
 
 use crate::SkillSet;
 

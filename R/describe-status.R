@@ -1,0 +1,41 @@
+# The words for a student's result on a skill, which reports and plots share.
+
+status_labels <- c(
+  yes = "Mastered", unsure = "Uncertain", no = "Not yet mastered", none = "Not assessed"
+)
+
+# The kinds of status that a key lists.
+status_kinds <- function(assessed) {
+  setdiff(names(status_labels), if (all(assessed)) "none")
+}
+
+# For a few students, by skill: the `status`, and `why` it is not that of `prob`, or NA.
+student_status <- function(fit, observations, prob, threshold) {
+  responses <- response_matrix(observations)
+  answered <- unname((!is.na(responses)) %*% fit$test$q)
+  right <- unname(replace(responses, is.na(responses), 0L) %*% fit$test$q)
+  status <- mastery_status(unname(prob), threshold)
+  # A probability also draws on other skills and other students, and must not overrule the answers.
+  why <- array(NA_character_, dim(status))
+  why[status == "yes" & right == 0] <- "all_wrong"
+  why[status == "no" & right == answered] <- "all_right"
+  why[answered == 0] <- "unanswered"
+  if (!is.null(observations$labels)) {
+    why[!is.na(observations$labels)] <- NA
+  }
+  status[!is.na(why)] <- "unsure"
+  list(status = hide_unassessed(status, fit, "none"), why = hide_unassessed(why, fit, "unassessed"))
+}
+
+status_reasons <- c(
+  all_wrong = "every answer on it was wrong",
+  all_right = "every answer on it was right",
+  unanswered = "no question on it was answered",
+  unassessed = "there is no result for it"
+)
+
+# Judged as shown, in whole percents, so that "80%" is never called uncertain.
+mastery_status <- function(prob, threshold) {
+  prob <- round(prob, 2)
+  ifelse(prob >= threshold, "yes", ifelse(prob + threshold <= 1, "no", "unsure"))
+}
