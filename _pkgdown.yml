@@ -22,7 +22,7 @@ reference:
       - fit_npc
       - train_network
       - train_control
-      - matches("^(logLik|nobs|simulate)[.]")
+      - matches("^(logLik|nobs|simulate|as_draws)[.]")
   - title: Describe how skills relate
     contents:
       - interaction_q
