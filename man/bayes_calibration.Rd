@@ -15,24 +15,37 @@ lift \eqn{u} is 0 with none of the item's skills, 1 with all of them, and never 
 skill is added. Each item has one of ten shapes for the lifts in between, from DINA through
 additive to DINO and free monotone ones, and a shape that suits some items becomes likelier for
 the rest. The logits of the guess \eqn{g_j} and the slip \eqn{s_j} are bivariate normal across
-items. The shares of the profiles are Dirichlet about a model in which all skills rise with one
-general ability.
+items, about means that allow for an easy or a hard test. The shares of the profiles are
+Dirichlet about a model in which all skills rise with one general ability.
 }
 
 \section{Sampling}{
 
-Two Markov chains start from different item shapes, and the first fifth of each is discarded.
-They run at least 500 sweeps, and grow by half until the Monte Carlo standard error of the
-mastery rates is below \code{tolerance} (by default 0.005) or they reach \code{max_iterations} (by default
-1,600): see \code{\link[=cdm_control]{cdm_control()}}. A fit counts as converged if that error is below 0.03 after at
-least 20 sweeps. The chains move slowly on a skill that the test barely identifies: its mastery
-rate can then differ by ten points or more between seeds, and its interval is too narrow. A
-larger \code{max_iterations} helps.
+On a real test a long Markov chain can stay in one mode of the posterior, so the sampler
+averages many short ones. It starts with 4 and adds more, up to 128, until the Monte Carlo
+standard error of a student's probability, averaged over students and skills, is below
+\code{tolerance} (by default 0.0065). \code{max_iterations} bounds the sweeps of all chains together: see
+\code{\link[=cdm_control]{cdm_control()}}. Raising it allows up to 512 chains, and beyond that longer ones.
 
-With more than 4,000 students, the chains first run 300 sweeps on 2,000 of them, and then at
-least 100 on all (falling to 40 at 250,000 students). The fit keeps from 16 draws for large
-samples to 256 for small ones. A student's probabilities are their posterior under each draw,
-averaged over the draws.
+A fit has \code{converged} if that error is at most 0.025 for every skill, and the chains had their
+usual length. Another seed then gives nearly the same probabilities. It does not mean that the
+test pins each skill down: for that, see the expected accuracy and the intervals.
+
+A chain discards its first 96 sweeps, or up to 256 on a small class. With more than 4,000
+students it first runs on 2,000 of them, and then 64 sweeps on all. From 50,000 students the
+sampler starts with 2 chains, and allows fewer than 128. A fit keeps from 100 to 512 draws, or
+fewer where dozens of items need 12 skills each. A student's probabilities are their posterior
+averaged over at least 4 draws of each chain.
+}
+
+\section{The critic}{
+
+The same sampler then runs with fewer assumptions: entries of the Q-matrix may be wrong, general
+ability may act on answers directly, and students may be exceptions to the hierarchy and to their
+labels. This \emph{critic} changes no class. It measures how much less often the classes are right
+without those assumptions, and each skill's probabilities are drawn towards one half until they
+claim no more than that. So probabilities, \code{.confidence} and expected accuracy all allow for
+misfit. \code{print()} says when the data doubt the Q-matrix, the hierarchy or the labels.
 }
 
 \section{Many skills}{

@@ -14,11 +14,11 @@ moves no probability or share by more than this, by default \code{1e-6}, or \cod
 128 permissible profiles. For the sampler, see \link{bayes_calibration}.}
 
 \item{max_iterations}{The most EM steps from one start (by default 5,000) or the most sweeps of
-the sampler. \code{NULL} is the model's own default.}
+the sampler over all its chains. \code{NULL} is the model's own default.}
 
 \item{starts}{The number of starting points for EM. The first is fixed, and the others are
-random. \code{NULL} gives 16, but 4 with more than 128 permissible profiles. The Bayesian
-calibration does not use it.}
+random. \code{NULL} gives 16, but 4 with more than 128 permissible profiles, and 8 with 1,000 or
+more students in at most 8 profiles. The Bayesian calibration does not use it.}
 }
 \value{
 A list of class \code{dualqnet_cdm_control}, for the \code{control} argument of \code{\link[=fit_cdm]{fit_cdm()}}.

@@ -81,8 +81,8 @@ them, and gets the model's probabilities for their other skills, given those lab
 
 \code{expected_par} in \link[generics:glance]{glance()} is the mean posterior probability that a
 student's whole class is right, and \code{expected_aar} is the same for single skills. Both include
-the uncertainty of the item parameters, and both take the Q-matrix to be correct. With a
-maximum-likelihood \code{calibration}, a Bayesian one is fitted as well to judge the classes. Known
+the uncertainty of the item parameters, and both allow for misfit: see \link{bayes_calibration}. With
+a maximum-likelihood \code{calibration}, a Bayesian one is fitted as well to judge the classes. Known
 labels count as right, so for the other students see \code{.confidence} in \code{augment()}.
 }
 
