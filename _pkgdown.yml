@@ -13,7 +13,7 @@ reference:
   - title: Read and share the results
     contents:
       - skill_report
-      - matches("^(print|summary|plot|autoplot|coef|tidy|glance|augment)[.]")
+      - matches("^(print|summary|plot|autoplot|coef|confint|tidy|glance|augment)[.]")
   - title: Fit other methods
     contents:
       - fit_cdm
@@ -22,7 +22,7 @@ reference:
       - fit_npc
       - train_network
       - train_control
-      - matches("^(logLik|nobs|simulate|as_draws)[.]")
+      - matches("^(logLik|nobs|anova|simulate|as_draws)[.]")
   - title: Describe how skills relate
     contents:
       - interaction_q

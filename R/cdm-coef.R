@@ -4,7 +4,9 @@
 #'
 #' The effects are those of Equation 8 in Tao et al. (2024), the identity-link form of G-DINA: the
 #' probability of success is an intercept, plus a main effect for each skill held, plus an
-#' interaction for each set of skills held together. The additive model has no interactions.
+#' interaction for each set of skills held together. The additive models have no interactions, and
+#' their effects are on their own scales: the probability for `"acdm"`, its log for `"rrum"` and its
+#' logit for `"llm"`.
 #'
 #' Patterns that a hierarchy rules out are left out, and so are their effects. If `b` needs `a`,
 #' the effect `a:b` is all that `b` adds to `a`. So are the patterns that a `calibration` from
@@ -46,7 +48,7 @@ coef.dualqnet_cdm <- function(object, type = c("success", "guess_slip", "effects
   switch(type,
     success = success_table(fit$model),
     guess_slip = guess_slip_table(fit$model),
-    effects = effects_table(fit$model, is_additive = fit$method == "acdm"),
+    effects = effects_table(fit$model, fit$method),
     shares = shares_table(fit$model)
   )
 }
@@ -68,22 +70,32 @@ guess_slip_table <- function(model) {
   table
 }
 
-effects_table <- function(model, is_additive) {
+effects_table <- function(model, method) {
+  effects <- effects_of(effects_link(method)$linkfun(model$success), model, method)
+  data.frame(effects$labels, summarise_draws(effects$values))
+}
+
+# The `labels` and `values` of the effects that add up to `predictors`, which has a row per cell.
+effects_of <- function(predictors, model, method) {
+  additive <- is_additive(method)
   q <- model$test$q
   cells <- estimated_cells(model)
   items <- by_item(cells, q, function(rows, held, skills) {
-    terms <- if (is_additive) rbind(0, diag(length(skills))) else held
+    terms <- if (additive) rbind(0, diag(length(skills))) else held
     # A term applies to the patterns that hold all of its skills.
     design <- 1 * (tcrossprod(1 - held, terms) == 0)
-    success <- model$success[cells$row[rows], , drop = FALSE]
-    effects <- if (is_additive) qr.coef(qr(design), success) else forwardsolve(design, success)
-    data.frame(
-      item = rownames(q)[cells$item[rows[1]]],
-      term = name_held(terms, skills, ":", none = "(Intercept)"),
-      summarise_draws(effects)
+    sums <- predictors[cells$row[rows], , drop = FALSE]
+    list(
+      item = rep(rownames(q)[cells$item[rows[1]]], nrow(terms)),
+      term = unname(name_held(terms, skills, ":", none = "(Intercept)")),
+      values = if (additive) qr.coef(qr(design), sums) else forwardsolve(design, sums)
     )
   })
-  do.call(rbind, c(items, make.row.names = FALSE))
+  gather <- function(part, join) do.call(join, lapply(items, `[[`, part))
+  list(
+    labels = data.frame(item = gather("item", c), term = gather("term", c)),
+    values = gather("values", rbind)
+  )
 }
 
 shares_table <- function(model, call = rlang::caller_env()) {

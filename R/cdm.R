@@ -2,7 +2,7 @@
 #'
 #' Estimates how likely each item is to be answered correctly with each pattern of its skills, and
 #' how common each profile of skills is. The Bayesian calibration is the more accurate on a small
-#' class. The other four models are the classical ones, fitted by maximum likelihood.
+#' class. The other six models are the classical ones, fitted by maximum likelihood.
 #'
 #' @section Models:
 #' * `"bayes"`: items share information through their priors, and results carry the uncertainty of
@@ -12,6 +12,10 @@
 #'   2001).
 #' * `"dino"`: one probability with any of them, and one with none (Templin and Henson, 2006).
 #' * `"acdm"`: an intercept, plus an effect for each skill held (de la Torre, 2011).
+#' * `"rrum"`: the same on the log scale, so that each skill multiplies the probability. This is
+#'   the reduced reparameterised unified model (de la Torre, 2011).
+#' * `"llm"`: the same on the logit scale, so that each skill multiplies the odds. This is the
+#'   linear logistic model (de la Torre, 2011).
 #'
 #' @section Maximum likelihood:
 #' Every permissible profile has a free share. As in the GDINA package, probabilities stay between
@@ -33,7 +37,7 @@
 #' leaves the likelihood unchanged. Elsewhere such a start loses to any other, and if all end
 #' that way there is a warning of class `dualqnet_warning_reversed_skill`.
 #'
-#' These four models list every permissible profile, and take up to 32,768 of them (15 skills
+#' These six models list every permissible profile, and take up to 32,768 of them (15 skills
 #' without a hierarchy), 12 skills an item and 2,000 items. Items times profiles may be at most
 #' 8,388,608, which is 256 items at 15 skills. For every model, students times skills may be at
 #' most 100 million.
@@ -43,8 +47,9 @@
 #' @param hierarchy Prerequisites among the skills, from [skill_hierarchy()], or `NULL` for none.
 #' @param control Settings from [cdm_control()].
 #' @return A fit of class `dualqnet_cdm`. Use [predict()][predict.dualqnet_fit] for the
-#'   skills of students, [coef()][coef.dualqnet_cdm] for the parameters,
-#'   [logLik()][logLik.dualqnet_cdm], `AIC()` and `BIC()` to compare models, and
+#'   skills of students, [coef()][coef.dualqnet_cdm] for the parameters and
+#'   [confint()][confint.dualqnet_cdm] for their intervals, [logLik()][logLik.dualqnet_cdm],
+#'   `AIC()`, `BIC()` and [anova()][anova.dualqnet_cdm] to compare models, and
 #'   [simulate()][simulate.dualqnet_cdm] for new data.
 #' @references
 #' de la Torre, J. (2011). The generalized DINA model framework. *Psychometrika*, 76, 179-199.
@@ -64,7 +69,8 @@
 #' AIC(gdina, dina)
 #' head(predict(gdina))
 #' @export
-fit_cdm <- function(responses, q, model = c("bayes", "gdina", "dina", "dino", "acdm"),
+fit_cdm <- function(responses, q,
+                    model = c("bayes", "gdina", "dina", "dino", "acdm", "rrum", "llm"),
                     hierarchy = NULL, id = NULL, missing = NULL, control = cdm_control()) {
   call <- rlang::current_env()
   model <- rlang::arg_match(model)
@@ -110,6 +116,32 @@ cdm_control <- function(seed = 1, tolerance = NULL, max_iterations = NULL, start
     list(seed = seed, tolerance = tolerance, max_iterations = max_iterations, starts = starts),
     class = "dualqnet_cdm_control"
   )
+}
+
+em_models <- c("gdina", "dina", "dino", "acdm", "rrum", "llm")
+
+# The scale on which each additive model adds its effects.
+additive_links <- c(acdm = "identity", rrum = "log", llm = "logit")
+
+is_additive <- function(method) {
+  method %in% names(additive_links)
+}
+
+effects_link <- function(method) {
+  stats::make.link(if (is_additive(method)) additive_links[[method]] else "identity")
+}
+
+# Why the theory of maximum likelihood does not apply to a calibration, or NULL if it does.
+why_not_maximum <- function(fit) {
+  if (is.null(fit)) {
+    no_model
+  } else if (nrow(fit$prob) == 0) {
+    "this model was fitted to no students"
+  } else if (fit$method == "bayes") {
+    "this model is Bayesian, and not fitted by maximum likelihood"
+  } else if (!fit$method %in% em_models || is.null(fit[["control"]])) {
+    "this model was made elsewhere and only applied to these students"
+  }
 }
 
 fit_em <- function(input, model, control, call = rlang::caller_env()) {

@@ -2,7 +2,8 @@
 
 method_labels <- c(
   bayes = "Bayesian diagnostic model", gdina = "G-DINA model", dina = "DINA model",
-  dino = "DINO model", acdm = "Additive diagnostic model", true = "Generating model",
+  dino = "DINO model", acdm = "Additive diagnostic model", rrum = "Reduced RUM",
+  llm = "Linear logistic model", true = "Generating model",
   npc = "Nonparametric classification", gnpc = "General nonparametric classification",
   dual = "Dual Q-Net trained on labels", mlp = "Network without a hidden layer",
   ann = "Network with one hidden layer", deep = "Deep network"
@@ -16,7 +17,7 @@ fit_label <- function(fit) {
 }
 
 lower_first <- function(label) {
-  sub("^(Additive|Generating)", "\\L\\1", label, perl = TRUE)
+  sub("^(Additive|Generating|Linear|Reduced)", "\\L\\1", label, perl = TRUE)
 }
 
 # The diagnostic model that holds the fit's item parameters, or NULL.

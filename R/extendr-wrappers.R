@@ -16,6 +16,10 @@ rust_count_profiles <- function(classes, most) .Call(wrap__rust_count_profiles, 
 
 rust_fit_em <- function(test, observations, model, control) .Call(wrap__rust_fit_em, test, observations, model, control)
 
+rust_spread <- function(model, method, observations) .Call(wrap__rust_spread, model, method, observations)
+
+rust_m2 <- function(model, method, observations) .Call(wrap__rust_m2, model, method, observations)
+
 rust_poll_job <- function(handle, threads) .Call(wrap__rust_poll_job, handle, threads)
 
 rust_stop_job <- function(handle) .Call(wrap__rust_stop_job, handle)

@@ -46,7 +46,9 @@ gdina_item_names <- function(fit, items) {
 # Every model that is not one of ours, and every mixture of models, is a special case of G-DINA.
 gdina_method <- function(fit) {
   models <- tolower(unique(GDINA::extract(fit, "models")))
-  is_ours <- length(models) == 1 && models %in% c("dina", "dino", "acdm") &&
-    all(GDINA::extract(fit, "linkfunc") == "identity")
-  if (is_ours) models else "gdina"
+  links <- unique(GDINA::extract(fit, "linkfunc"))
+  if (all(is_additive(models)) && length(links) == 1) {
+    return(names(additive_links)[additive_links == links])
+  }
+  if (length(models) == 1 && models %in% c("dina", "dino")) models else "gdina"
 }

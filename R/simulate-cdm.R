@@ -15,6 +15,7 @@
 #' | `"dino"` | `1 - slip`: any one skill is enough |
 #' | `"acdm"` | each skill adds its own part of the rise |
 #' | `"rrum"` | likewise on the log scale: the reduced RUM |
+#' | `"llm"` | likewise on the logit scale: the linear logistic model |
 #' | `"gdina"` | uniform between the largest value with one skill fewer and `1 - slip` |
 #'
 #' The parts are drawn for each item, uniformly among those that sum to one.
@@ -130,7 +131,7 @@ draw_items <- function(model, guess, slip, items, call) {
   }
   model <- one_for_each(model, items, "item", "model", call)
   for (name in unique(model)) {
-    rlang::arg_match0(name, c("dina", "dino", "acdm", "rrum", "gdina"), "model", call)
+    rlang::arg_match0(name, em_models, "model", call)
   }
   guess <- error_ranges(guess, items, "guess", call)
   slip <- error_ranges(slip, items, "slip", call)

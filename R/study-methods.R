@@ -25,7 +25,7 @@ prepare_methods <- function(methods, call) {
 built_in_methods <- function() {
   each <- function(names, make) lapply(rlang::set_names(names), make)
   c(
-    each(c("dina", "gdina", "dino", "acdm", "bayes"), function(model) {
+    each(c("dina", "gdina", "dino", "acdm", "rrum", "llm", "bayes"), function(model) {
       function(responses, q, hierarchy) fit_cdm(responses, q, model, hierarchy = hierarchy)
     }),
     each(c("npc", "gnpc"), function(method) {

@@ -28,7 +28,7 @@
 #' trained on, so it says nothing about their accuracy on other students.
 #'
 #' @section Methods:
-#' * `"dina"`, `"gdina"`, `"dino"`, `"acdm"` and `"bayes"` are [fit_cdm()], and
+#' * `"dina"`, `"gdina"`, `"dino"`, `"acdm"`, `"rrum"`, `"llm"` and `"bayes"` are [fit_cdm()], and
 #'   `"npc"` and `"gnpc"` are [fit_npc()], with their defaults. They use no labels.
 #' * `"dualqnet"` is [dualqnet()], with labels where the protocol gives them.
 #' * `"mlp"`, `"ann"`, `"dual"` and `"deep"` are [train_network()]'s architectures.

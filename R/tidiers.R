@@ -18,13 +18,16 @@ generics::augment
 #'
 #' @param x A fit from this package.
 #' @param type Which table `tidy()` returns.
+#' @param conf.int,conf.level Whether to add intervals to the item parameters, and their level. See
+#'   [confint()][confint.dualqnet_cdm] for the methods.
 #' @param data For `augment()`, a data frame or matrix about the fitted students, such as the one
 #'   that they came from. Its rows are matched by id if it has ids, and otherwise by position. The
 #'   result then has its rows and columns, in place of the carried columns.
 #' @inheritParams predict.dualqnet_fit
 #' @return A data frame. From `tidy()`, by `type`:
 #'   * `"parameters"`: what `coef()` gives, with a row per item parameter or, for
-#'     [train_network()], per weight.
+#'     [train_network()], per weight. `conf.int = TRUE` adds `std.error`, `conf.low`, `conf.high`
+#'     and a `note` that says why they are `NA`.
 #'   * `"weights"`: the weights of a fit that has a network, as in [coef.dualqnet_network()].
 #'   * `"skills"`: `skill`, `n_items`, the mastery `rate` with its 95% interval `lower` and
 #'     `upper`, and the expected `accuracy`. These are `NA` for a skill that is
@@ -46,16 +49,29 @@ generics::augment
 #'   that says why a confidence is `NA`.
 #' @examples
 #' fit <- dualqnet(example_responses, example_q)
-#' head(tidy(fit))
+#' head(tidy(fit, conf.int = TRUE))
 #' tidy(fit, "skills")
 #' glance(fit)
 #' head(augment(fit))
 #' @export
 tidy.dualqnet_fit <- function(x, type = c("parameters", "skills", "items", "profiles", "weights"),
-                              ...) {
+                              ...,
+                              conf.int = FALSE, conf.level = 0.95) { # nolint: object_name_linter.
   rlang::check_dots_empty()
   type <- rlang::arg_match(type)
+  check_flag(conf.int)
+  if (!conf.int && !missing(conf.level)) {
+    abort_dualqnet("{.arg conf.level} needs {.code conf.int = TRUE}.", "argument")
+  }
+  if (conf.int && type != "parameters") {
+    abort_dualqnet("{.arg conf.int} needs {.code type = \"parameters\"}.", "argument")
+  }
   fit <- open_fit(x)
+  if (conf.int) {
+    check_level(conf.level)
+    uncertainty <- item_uncertainty(fit, "success")
+    return(data.frame(stats::coef(fit), interval_table(uncertainty, conf.level)))
+  }
   if (type == "weights" && is.null(fit[["network"]])) {
     abort_dualqnet("This fit has no network, and so no weights.", "no_network")
   }

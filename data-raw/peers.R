@@ -22,6 +22,9 @@ cases <- list(
     LSD2 = simulate_case(60, tao_q2, "gdina", c(0.15, 0.3))
   )
 )
+# On this test, the items and their pairs determine every parameter of G-DINA.
+cases$whole <- simulate_case(400, unname(tao_q1[rep(1:9, 2), ]), "gdina", c(0.1, 0.2),
+                             profiles = "uniform")
 
 packages <- rlang::set_names(names(peer_runs))
 peers <- list(

@@ -41,7 +41,9 @@ Gives a model's item parameters in one of three forms, or the shares of its prof
 \details{
 The effects are those of Equation 8 in Tao et al. (2024), the identity-link form of G-DINA: the
 probability of success is an intercept, plus a main effect for each skill held, plus an
-interaction for each set of skills held together. The additive model has no interactions.
+interaction for each set of skills held together. The additive models have no interactions, and
+their effects are on their own scales: the probability for \code{"acdm"}, its log for \code{"rrum"} and its
+logit for \code{"llm"}.
 
 Patterns that a hierarchy rules out are left out, and so are their effects. If \code{b} needs \code{a},
 the effect \code{a:b} is all that \code{b} adds to \code{a}. So are the patterns that a \code{calibration} from

@@ -7,7 +7,7 @@
 fit_cdm(
   responses,
   q,
-  model = c("bayes", "gdina", "dina", "dino", "acdm"),
+  model = c("bayes", "gdina", "dina", "dino", "acdm", "rrum", "llm"),
   hierarchy = NULL,
   id = NULL,
   missing = NULL,
@@ -37,14 +37,15 @@ also apply to new data.}
 }
 \value{
 A fit of class \code{dualqnet_cdm}. Use \link[=predict.dualqnet_fit]{predict()} for the
-skills of students, \link[=coef.dualqnet_cdm]{coef()} for the parameters,
-\link[=logLik.dualqnet_cdm]{logLik()}, \code{AIC()} and \code{BIC()} to compare models, and
+skills of students, \link[=coef.dualqnet_cdm]{coef()} for the parameters and
+\link[=confint.dualqnet_cdm]{confint()} for their intervals, \link[=logLik.dualqnet_cdm]{logLik()},
+\code{AIC()}, \code{BIC()} and \link[=anova.dualqnet_cdm]{anova()} to compare models, and
 \link[=simulate.dualqnet_cdm]{simulate()} for new data.
 }
 \description{
 Estimates how likely each item is to be answered correctly with each pattern of its skills, and
 how common each profile of skills is. The Bayesian calibration is the more accurate on a small
-class. The other four models are the classical ones, fitted by maximum likelihood.
+class. The other six models are the classical ones, fitted by maximum likelihood.
 }
 \section{Models}{
 
@@ -56,6 +57,10 @@ the item parameters. See \link{bayes_calibration}.
 2001).
 \item \code{"dino"}: one probability with any of them, and one with none (Templin and Henson, 2006).
 \item \code{"acdm"}: an intercept, plus an effect for each skill held (de la Torre, 2011).
+\item \code{"rrum"}: the same on the log scale, so that each skill multiplies the probability. This is
+the reduced reparameterised unified model (de la Torre, 2011).
+\item \code{"llm"}: the same on the logit scale, so that each skill multiplies the odds. This is the
+linear logistic model (de la Torre, 2011).
 }
 }
 
@@ -80,7 +85,7 @@ worse at its items than otherwise equal students, the two labels are swapped bac
 leaves the likelihood unchanged. Elsewhere such a start loses to any other, and if all end
 that way there is a warning of class \code{dualqnet_warning_reversed_skill}.
 
-These four models list every permissible profile, and take up to 32,768 of them (15 skills
+These six models list every permissible profile, and take up to 32,768 of them (15 skills
 without a hierarchy), 12 skills an item and 2,000 items. Items times profiles may be at most
 8,388,608, which is 256 items at 15 skills. For every model, students times skills may be at
 most 100 million.

@@ -85,7 +85,7 @@ trained on, so it says nothing about their accuracy on other students.
 \section{Methods}{
 
 \itemize{
-\item \code{"dina"}, \code{"gdina"}, \code{"dino"}, \code{"acdm"} and \code{"bayes"} are \code{\link[=fit_cdm]{fit_cdm()}}, and
+\item \code{"dina"}, \code{"gdina"}, \code{"dino"}, \code{"acdm"}, \code{"rrum"}, \code{"llm"} and \code{"bayes"} are \code{\link[=fit_cdm]{fit_cdm()}}, and
 \code{"npc"} and \code{"gnpc"} are \code{\link[=fit_npc]{fit_npc()}}, with their defaults. They use no labels.
 \item \code{"dualqnet"} is \code{\link[=dualqnet]{dualqnet()}}, with labels where the protocol gives them.
 \item \code{"mlp"}, \code{"ann"}, \code{"dual"} and \code{"deep"} are \code{\link[=train_network]{train_network()}}'s architectures.

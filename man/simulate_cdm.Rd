@@ -72,6 +72,7 @@ happens in between:\tabular{ll}{
    \code{"dino"} \tab \code{1 - slip}: any one skill is enough \cr
    \code{"acdm"} \tab each skill adds its own part of the rise \cr
    \code{"rrum"} \tab likewise on the log scale: the reduced RUM \cr
+   \code{"llm"} \tab likewise on the logit scale: the linear logistic model \cr
    \code{"gdina"} \tab uniform between the largest value with one skill fewer and \code{1 - slip} \cr
 }
 

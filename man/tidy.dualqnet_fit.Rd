@@ -8,7 +8,13 @@
 \usage{
 \method{augment}{dualqnet_fit}(x, newdata = NULL, ..., data = NULL)
 
-\method{tidy}{dualqnet_fit}(x, type = c("parameters", "skills", "items", "profiles", "weights"), ...)
+\method{tidy}{dualqnet_fit}(
+  x,
+  type = c("parameters", "skills", "items", "profiles", "weights"),
+  ...,
+  conf.int = FALSE,
+  conf.level = 0.95
+)
 
 \method{glance}{dualqnet_fit}(x, ...)
 }
@@ -26,12 +32,16 @@ that they came from. Its rows are matched by id if it has ids, and otherwise by 
 result then has its rows and columns, in place of the carried columns.}
 
 \item{type}{Which table \code{tidy()} returns.}
+
+\item{conf.int, conf.level}{Whether to add intervals to the item parameters, and their level. See
+\link[=confint.dualqnet_cdm]{confint()} for the methods.}
 }
 \value{
 A data frame. From \code{tidy()}, by \code{type}:
 \itemize{
 \item \code{"parameters"}: what \code{coef()} gives, with a row per item parameter or, for
-\code{\link[=train_network]{train_network()}}, per weight.
+\code{\link[=train_network]{train_network()}}, per weight. \code{conf.int = TRUE} adds \code{std.error}, \code{conf.low}, \code{conf.high}
+and a \code{note} that says why they are \code{NA}.
 \item \code{"weights"}: the weights of a fit that has a network, as in \code{\link[=coef.dualqnet_network]{coef.dualqnet_network()}}.
 \item \code{"skills"}: \code{skill}, \code{n_items}, the mastery \code{rate} with its 95\% interval \code{lower} and
 \code{upper}, and the expected \code{accuracy}. These are \code{NA} for a skill that is
@@ -60,7 +70,7 @@ fit, with the same columns for every method. \code{augment()} gives a row per st
 }
 \examples{
 fit <- dualqnet(example_responses, example_q)
-head(tidy(fit))
+head(tidy(fit, conf.int = TRUE))
 tidy(fit, "skills")
 glance(fit)
 head(augment(fit))

@@ -52,6 +52,8 @@ use_everything <- function() {
     lapply(fits[-2], predict, responses[1, , drop = FALSE], type = "class"),
     summary(fits[[1]]),
     coef(fits[[3]]),
+    confint(fits[[3]]),
+    namespace$limited_information(fits[[3]]),
     coef(freed),
     augment(fits[[1]], responses),
     readLines(skill_report(fits[[3]], report, students = 1)),

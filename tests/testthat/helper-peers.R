@@ -13,11 +13,19 @@ peer_runs <- list(
         df = GDINA::extract(fit, "npar"),
         success = unname(unlist(GDINA::extract(fit, "catprob.parm"))),
         effects = unname(unlist(GDINA::extract(fit, "delta.parm"))),
-        prob = unname(GDINA::personparm(fit, "mp", digits = 5))
+        prob = unname(GDINA::personparm(fit, "mp", digits = 5)),
+        success_se = unname(unlist(GDINA::extract(fit, "catprob.se", SE.type = 3))),
+        effects_se = unname(unlist(GDINA::extract(fit, "delta.se", SE.type = 3))),
+        # GDINA's M2 makes no allowance for gaps.
+        m2 = if (!anyNA(case$responses)) {
+          unname(unlist(GDINA::modelfit(fit)[c("M2", "M2.df", "M2.pvalue", "RMSEA2", "RMSEA2.CI")]))
+        }
       )
     }
+    models <- rlang::set_names(c("gdina", "dina", "dino", "acdm", "rrum", "llm"))
     c(
-      lapply(rlang::set_names(c("gdina", "dina", "dino", "acdm")), run, cases$gaps),
+      lapply(models, run, cases$gaps),
+      list(whole = lapply(models[c("gdina", "dina", "rrum", "llm")], run, cases$whole)),
       list(ranked = run("gdina", cases$ranked, att.str = list(c(1, 2))))
     )
   },
@@ -59,8 +67,14 @@ peer_results <- function(package, source, cases = stored_peers()$cases) {
     return(stored_peers()$results[[package]])
   }
   testthat::skip_if_not_installed(package)
-  withr::with_seed(1, peer_runs[[package]](cases))
+  if (!missing(cases) || is.null(live_results[[package]])) {
+    live_results[[package]] <- withr::with_seed(1, peer_runs[[package]](cases))
+  }
+  live_results[[package]]
 }
+
+# Several test files read one run.
+live_results <- new.env()
 
 quiet_gdina <- function(...) {
   testthat::skip_if_not_installed("GDINA")

@@ -20,6 +20,18 @@ test_that("the effects add up to the probabilities, with and without a hierarchy
   }
 })
 
+test_that("the effects of the reduced RUM and the logistic model add up on their own scales", {
+  for (hierarchy in list(NULL, skill_hierarchy(convert ~ add | multiply, add ~ simplify))) {
+    rrum <- fit_cdm(example_responses, example_q, "rrum", hierarchy)
+    llm <- fit_cdm(example_responses, example_q, "llm", hierarchy)
+    expect_equal(exp(sum_effects(rrum)), coef(rrum)$estimate)
+    expect_equal(plogis(sum_effects(llm)), coef(llm)$estimate)
+  }
+  sim <- withr::with_seed(1, simulate_cdm(5, tao_q2, "llm"))
+  truth <- replace(sim$model, "method", "llm")
+  expect_equal(plogis(sum_effects(truth)), coef(truth)$estimate)
+})
+
 test_that("guess and slip are the generating model's", {
   sim <- withr::with_seed(1, simulate_cdm(5, tao_q2, "gdina"))
   expect_equal(coef(sim$model, "guess_slip"), sim$items[c("item", "guess", "slip")])

@@ -1,4 +1,3 @@
-em_models <- c("gdina", "dina", "dino", "acdm")
 gaps <- stored_peers()$cases$gaps
 
 deviance_of <- function(fit) -2 * as.numeric(logLik(fit))
@@ -20,7 +19,9 @@ for (source in c("stored", "live")) {
       expect_within(coef(fits[[name]])$estimate, theirs[[name]]$success, 0.01)
     }
     expect_within(coef(fits$gdina, "effects")$estimate, theirs$gdina$effects, 0.01)
-    expect_within(coef(fits$acdm, "effects")$estimate, theirs$acdm$effects, 0.01)
+    for (name in c("acdm", "rrum", "llm")) {
+      expect_within(coef(fits[[name]], "effects")$estimate, theirs[[name]]$effects, 0.01)
+    }
   })
 
   test_that(paste("the models with a closed-form M-step match CDM:", source), {

@@ -5,6 +5,8 @@ test_that("a GDINA fit becomes a calibration with its own probabilities and like
   input <- input_of(responses, q[20:1, c(3, 1, 4, 2)])
   fits <- list(
     dina = quiet_gdina(responses, q, "DINA"),
+    rrum = quiet_gdina(responses, q, "RRUM", control = list(maxitr = 3)),
+    llm = quiet_gdina(responses, q, "LLM", control = list(maxitr = 3)),
     gdina = quiet_gdina(responses, q, rep(c("DINO", "GDINA"), 10)),
     gdina = quiet_gdina(responses, q, att.str = list(c(1, 2)))
   )

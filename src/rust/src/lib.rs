@@ -9,6 +9,7 @@ mod bayes;
 mod diagnostics;
 mod em;
 mod from_r;
+mod inference;
 mod job;
 mod model;
 mod network;
@@ -26,6 +27,7 @@ extendr_module! {
     use bayes;
     use diagnostics;
     use em;
+    use inference;
     use job;
     use model;
     use network;

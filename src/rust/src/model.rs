@@ -15,12 +15,13 @@ use crate::outcome::answer;
 use crate::test::test_of;
 use crate::value::{record, Value};
 
-pub const ITEM_MODELS: [(&str, ItemModel); 5] = [
+pub const ITEM_MODELS: [(&str, ItemModel); 6] = [
     ("gdina", ItemModel::Gdina),
     ("dina", ItemModel::Dina),
     ("dino", ItemModel::Dino),
     ("acdm", ItemModel::Acdm),
     ("rrum", ItemModel::Rrum),
+    ("llm", ItemModel::Llm),
 ];
 
 /// What R's `new_population()` makes: a population for each draw.

@@ -33,6 +33,7 @@ pub mod network;
 pub mod agreement;
 pub mod certainty;
 pub mod diagnostics;
+pub mod inference;
 
 // The only place that joins models and networks.
 pub mod pipeline;
@@ -40,7 +41,7 @@ pub mod pipeline;
 pub use arrangement::Arrangement;
 pub use error::{Error, Result};
 pub use hierarchy::Hierarchy;
-pub use item_model::{Gate, ItemModel};
+pub use item_model::{Gate, ItemModel, Link};
 pub use observations::{Labels, Observations, Responses};
 pub use progress::{Monitor, Progress};
 pub use q_matrix::QMatrix;

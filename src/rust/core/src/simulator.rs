@@ -31,12 +31,11 @@ impl Item {
         for pattern in 1..full {
             let held = SkillSet(pattern as u64);
             let share = held.iter().map(|skill| weights[skill]).sum::<f64>() / total;
-            success.push(match (self.model.gate(), self.model) {
+            success.push(match (self.model.gate(), self.model.link()) {
                 (Some(gate), _) => [low, high][usize::from(gate.passes_pattern(pattern, full + 1))],
-                (None, ItemModel::Acdm) => low + share * (high - low),
-                (None, ItemModel::Rrum) => libm::pow(low, 1.0 - share) * libm::pow(high, share),
+                (None, Some(link)) => link.between(low, high, share),
                 // Any probabilities that never fall when a skill is gained.
-                (None, _) => {
+                (None, None) => {
                     let below = held.iter().map(|skill| success[pattern ^ (1 << skill)]);
                     let floor = below.fold(low, f64::max);
                     floor + rng.random::<f64>() * (high - floor)
@@ -209,7 +208,7 @@ mod tests {
 
     #[test]
     fn gaining_a_skill_never_hurts() {
-        for model in [ItemModel::Acdm, ItemModel::Rrum, ItemModel::Gdina] {
+        for model in [ItemModel::Acdm, ItemModel::Rrum, ItemModel::Llm, ItemModel::Gdina] {
             let success = success(model, 6);
             for (pattern, skill) in (0..64).flat_map(|pattern| (0..6).map(move |k| (pattern, k))) {
                 assert!(success[pattern | (1 << skill)] >= success[pattern]);

@@ -1,57 +1,73 @@
-//! The additive model's M-step, which has no closed form.
+//! The additive models' M-step, which has no closed form.
 //!
-//! The objective is concave in the intercept and the effects, and the bounds on the
+//! Under each link, the objective is concave in the intercept and the effects, and the bounds on the
 //! probabilities are linear in them. A primal-dual interior-point method solves that
 //! in a dozen Newton steps, also when the best point lies on a bound, as it often does.
 
-use crate::SkillSet;
+use crate::{Link, SkillSet};
 
 /// Success probabilities stay this far from 0 and 1, as in the GDINA package.
 pub(super) const MARGIN: f64 = 1e-4;
 
 const MAX_STEPS: usize = 60;
-/// The log-likelihood per answer that may be left ungained.
+/// The log-likelihood per answer that may be left ungained, for each unit of the predictor's range.
 const SHORTFALL: f64 = 1e-13;
 /// Each step aims at this fraction of the present shortfall.
 const CENTRING: f64 = 0.05;
 /// A step covers at most this much of the way to a bound.
 const REACH: f64 = 0.99;
+/// The most that a step moves a predictor. The log and logit flatten out, so Newton overshoots.
+const LONGEST_MOVE: f64 = 2.0;
+/// A predictor that moves further than this is still crossing such a flat.
+const LONG_MOVE: f64 = 0.5;
+
+/// A link, with the lowest and highest predictor.
+#[derive(Clone, Copy)]
+struct Scale {
+    link: Link,
+    bounds: [f64; 2],
+}
 
 /// A cell that some profile reaches. Pairs are for the lower bound, then the upper.
 struct Cell {
-    /// The parameters that add up to its probability: bit 0 is the intercept.
+    /// The parameters that add up to its predictor: bit 0 is the intercept.
     terms: SkillSet,
     wrong: f64,
     right: f64,
-    success: f64,
+    predictor: f64,
     multipliers: [f64; 2],
 }
 
 impl Cell {
-    fn slacks(&self) -> [f64; 2] {
-        [self.success - MARGIN, 1.0 - MARGIN - self.success]
+    fn slacks(&self, scale: Scale) -> [f64; 2] {
+        [self.predictor - scale.bounds[0], scale.bounds[1] - self.predictor]
     }
 
-    fn slope(&self) -> f64 {
-        self.right / self.success - self.wrong / (1.0 - self.success)
+    /// The log-likelihood's first derivative in the predictor, and minus its second.
+    fn slope_and_curvature(&self, link: Link) -> (f64, f64) {
+        let (right, wrong, p) = (self.right, self.wrong, link.success(self.predictor));
+        let q = 1.0 - p;
+        match link {
+            Link::Identity => (right / p - wrong / q, right / p.powi(2) + wrong / q.powi(2)),
+            Link::Log => (right - wrong * p / q, wrong * p / q.powi(2)),
+            Link::Logit => (right * q - wrong * p, (right + wrong) * p * q),
+        }
     }
 
-    fn curvature(&self) -> f64 {
-        self.right / self.success.powi(2) + self.wrong / (1.0 - self.success).powi(2)
-    }
-
-    /// How the multipliers move when the probability moves by `change`.
-    fn multiplier_changes(&self, change: f64, target: f64) -> [f64; 2] {
-        let ([below, above], [low, high]) = (self.slacks(), self.multipliers);
+    /// How the multipliers move when the predictor moves by `change`.
+    fn multiplier_changes(&self, scale: Scale, change: f64, target: f64) -> [f64; 2] {
+        let ([below, above], [low, high]) = (self.slacks(scale), self.multipliers);
         [(target - low * change) / below - low, (target + high * change) / above - high]
     }
 }
 
-pub(super) fn maximise(answers: &[[f64; 2]], reachable: &[bool], success: &mut [f64]) {
+pub(super) fn maximise(link: Link, answers: &[[f64; 2]], reachable: &[bool], success: &mut [f64]) {
     let total: f64 = answers.iter().flatten().sum();
     if total == 0.0 {
         return;
     }
+    let scale = Scale { link, bounds: [MARGIN, 1.0 - MARGIN].map(|p| link.predictor(p)) };
+    let middle = link.predictor(0.5);
     let terms = |pattern: usize| SkillSet((pattern as u64) << 1 | 1);
     let patterns = (0..answers.len()).filter(|&pattern| reachable[pattern]);
     let mut cells: Vec<Cell> = patterns
@@ -59,19 +75,20 @@ pub(super) fn maximise(answers: &[[f64; 2]], reachable: &[bool], success: &mut [
             terms: terms(pattern),
             wrong: answers[pattern][0] / total,
             right: answers[pattern][1] / total,
-            success: 0.5,
+            predictor: middle,
             multipliers: [1.0 / answers.len() as f64; 2],
         })
         .collect();
     let mut effects = vec![0.0; 1 + answers.len().ilog2() as usize];
-    effects[0] = 0.5;
+    effects[0] = middle;
+    let mut centring = CENTRING;
     for _ in 0..MAX_STEPS {
-        if !improve(&mut cells, &mut effects) {
-            break;
-        }
+        let Some(moved) = improve(scale, centring, &mut cells, &mut effects) else { break };
+        // A low barrier hides flat directions in rounding, so it waits for those still moving.
+        centring = if link != Link::Identity && moved > LONG_MOVE { 0.5 } else { CENTRING };
     }
     for (pattern, success) in success.iter_mut().enumerate() {
-        *success = sum(&effects, terms(pattern)).clamp(MARGIN, 1.0 - MARGIN);
+        *success = link.success(sum(&effects, terms(pattern))).clamp(MARGIN, 1.0 - MARGIN);
     }
 }
 
@@ -79,42 +96,47 @@ fn sum(effects: &[f64], terms: SkillSet) -> f64 {
     terms.iter().map(|term| effects[term]).sum()
 }
 
-/// Takes one Newton step, and says whether another is needed.
-fn improve(cells: &mut [Cell], effects: &mut [f64]) -> bool {
+/// Takes one Newton step, and gives its largest move if another is needed.
+fn improve(scale: Scale, centring: f64, cells: &mut [Cell], effects: &mut [f64]) -> Option<f64> {
     let shortfall_of = |cell: &Cell| {
-        cell.slacks()[0] * cell.multipliers[0] + cell.slacks()[1] * cell.multipliers[1]
+        cell.slacks(scale)[0] * cell.multipliers[0] + cell.slacks(scale)[1] * cell.multipliers[1]
     };
     let shortfall: f64 = cells.iter().map(shortfall_of).sum();
-    let target = (CENTRING * shortfall).max(SHORTFALL / 2.0) / (2 * cells.len()) as f64;
-    let direction = newton_direction(cells, effects.len(), target);
+    // A wide scale rounds coarsely near its bounds.
+    let allowed = SHORTFALL * (scale.bounds[1] - scale.bounds[0]).ceil();
+    let target = (centring * shortfall).max(allowed / 2.0) / (2 * cells.len()) as f64;
+    let direction = newton_direction(scale, cells, effects.len(), target);
 
     let (mut length, mut largest_change) = (1.0f64, 0.0f64);
     for cell in cells.iter() {
         let change = sum(&direction, cell.terms);
-        let values = cell.slacks().into_iter().chain(cell.multipliers);
-        let changes = [change, -change].into_iter().chain(cell.multiplier_changes(change, target));
+        let values = cell.slacks(scale).into_iter().chain(cell.multipliers);
+        let changes =
+            [change, -change].into_iter().chain(cell.multiplier_changes(scale, change, target));
         for (value, change) in values.zip(changes).filter(|&(_, change)| change < 0.0) {
             length = length.min(-REACH * value / change);
         }
         largest_change = largest_change.max(change.abs());
     }
+    length = length.min(LONGEST_MOVE / largest_change);
     for cell in cells {
         let change = sum(&direction, cell.terms);
-        let [low, high] = cell.multiplier_changes(change, target);
+        let [low, high] = cell.multiplier_changes(scale, change, target);
         cell.multipliers =
             [cell.multipliers[0] + length * low, cell.multipliers[1] + length * high];
-        cell.success += length * change;
+        cell.predictor += length * change;
     }
     effects.iter_mut().zip(direction).for_each(|(effect, change)| *effect += length * change);
-    shortfall > SHORTFALL || largest_change > 1e-8
+    (shortfall > allowed || largest_change > 1e-8).then_some(largest_change)
 }
 
-fn newton_direction(cells: &[Cell], n_effects: usize, target: f64) -> Vec<f64> {
+fn newton_direction(scale: Scale, cells: &[Cell], n_effects: usize, target: f64) -> Vec<f64> {
     let (mut hessian, mut gradient) = (vec![0.0; n_effects * n_effects], vec![0.0; n_effects]);
     for cell in cells {
-        let ([below, above], [low, high]) = (cell.slacks(), cell.multipliers);
-        let slope = cell.slope() + target / below - target / above;
-        let curvature = cell.curvature() + low / below + high / above;
+        let ([below, above], [low, high]) = (cell.slacks(scale), cell.multipliers);
+        let (slope, curvature) = cell.slope_and_curvature(scale.link);
+        let slope = slope + target / below - target / above;
+        let curvature = curvature + low / below + high / above;
         for row in cell.terms.iter() {
             gradient[row] += slope;
             cell.terms.iter().for_each(|column| hessian[row * n_effects + column] += curvature);
@@ -160,22 +182,29 @@ mod tests {
     #[test]
     fn no_feasible_neighbour_is_better() {
         let mut rng = stream(5, 0);
-        for case in 0..400 {
+        for case in 0..1200 {
+            let link = [Link::Identity, Link::Log, Link::Logit][case / 400];
             let n_cells = 2 << (case % 4);
             // Many counts are zero or nearly so, which puts the best point on a bound.
             let mut count = || rng.random_range(-0.5..1.0f64).max(0.0).powi(6) * 100.0;
             let answers: Vec<[f64; 2]> = (0..n_cells).map(|_| [count(), count()]).collect();
             let mut best = vec![0.5; n_cells];
-            maximise(&answers, &vec![true; n_cells], &mut best);
+            maximise(link, &answers, &vec![true; n_cells], &mut best);
+            assert!(best.iter().all(|p| p.is_finite()));
             for _ in 0..200 {
                 let size = 10f64.powi(-rng.random_range(1..6));
                 let moves: Vec<f64> =
                     (0..5).map(|_| size * f64::from(rng.random_range(-1..=1))).collect();
-                let moved =
-                    |cell: usize| best[cell] + sum(&moves, SkillSet((cell as u64) << 1 | 1));
+                let moved = |cell: usize| {
+                    link.success(
+                        link.predictor(best[cell]) + sum(&moves, SkillSet((cell as u64) << 1 | 1)),
+                    )
+                };
                 let near: Vec<f64> = (0..n_cells).map(moved).collect();
                 if near.iter().all(|p| (MARGIN..=1.0 - MARGIN).contains(p)) {
-                    assert!(objective(&answers, &near) <= objective(&answers, &best) + 1e-8);
+                    let gain = objective(&answers, &near) - objective(&answers, &best);
+                    let allowed = if link == Link::Identity { 1e-8 } else { 1e-6 };
+                    assert!(gain <= allowed, "{link:?} leaves {gain} of {answers:?} at {best:?}");
                 }
             }
         }

@@ -190,7 +190,7 @@ mod tests {
     use super::*;
     use crate::likelihood::Sample;
     use crate::random::stream;
-    use crate::Progress;
+    use crate::{Link, Progress};
 
     #[test]
     fn no_step_leap_or_refill_lowers_the_likelihood() {
@@ -211,7 +211,10 @@ mod tests {
                         _ => _ = climb.refill(&problem, &mut expectation).unwrap(),
                     }
                     let gain = climb.point.log_likelihood - before;
-                    assert!(gain > -1e-8, "{model:?} lost {gain} in case {case}");
+                    // The M-step is less exact where a link flattens out.
+                    let is_curved = matches!(model.link(), Some(Link::Log | Link::Logit));
+                    let allowed = if is_curved { 1e-6 } else { 1e-8 };
+                    assert!(gain > -allowed, "{model:?} lost {gain} in case {case}");
                 }
                 assert!(climb.point.log_likelihood > first);
             }

@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::additive::{self, MARGIN};
 use crate::random::Generator;
-use crate::{ItemModel, SkillSet};
+use crate::{ItemModel, Link, SkillSet};
 
 /// A cell with fewer expected students than this says nothing, and keeps its probability.
 const EMPTY: f64 = 1e-10;
@@ -15,7 +15,7 @@ impl ItemModel {
         match self {
             Self::Gdina => reachable.iter().filter(|&&reachable| reachable).count(),
             Self::Dina | Self::Dino => 2,
-            Self::Acdm | Self::Rrum => 1 + reachable.len().ilog2() as usize,
+            Self::Acdm | Self::Rrum | Self::Llm => 1 + reachable.len().ilog2() as usize,
         }
     }
 
@@ -38,7 +38,8 @@ impl ItemModel {
             None if self == Self::Gdina => (sum(pattern) / sum(all)).powf(bends[pattern]),
             None => sum(pattern) / sum(all),
         };
-        (0..=all).map(|pattern| guess + (1.0 - slip - guess) * rise(pattern)).collect()
+        let link = self.link().unwrap_or(Link::Identity);
+        (0..=all).map(|pattern| link.between(guess, 1.0 - slip, rise(pattern))).collect()
     }
 
     /// Sets an item's probabilities to the most likely ones for its expected answers.
@@ -49,8 +50,8 @@ impl ItemModel {
             let split = (0..n).take_while(|&pattern| !gate.passes_pattern(pattern, n)).count();
             pool(&answers[..split], &mut success[..split]);
             pool(&answers[split..], &mut success[split..]);
-        } else if self == Self::Acdm {
-            additive::maximise(answers, reachable, success);
+        } else if let Some(link) = self.link() {
+            additive::maximise(link, answers, reachable, success);
         } else {
             answers.chunks(1).zip(success.chunks_mut(1)).for_each(|(a, p)| pool(a, p));
         }

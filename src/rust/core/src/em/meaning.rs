@@ -1,7 +1,7 @@
 //! Keeping "mastered" the better side of every skill.
 //!
 //! The likelihood alone cannot tell a skill from its absence: in G-DINA and the additive
-//! model, swapping the two changes nothing.
+//! models, swapping the two changes nothing.
 
 use std::collections::HashMap;
 

@@ -98,8 +98,14 @@ mod tests {
     use crate::random::stream;
     use crate::{Hierarchy, ItemModel};
 
-    pub const MODELS: [ItemModel; 4] =
-        [ItemModel::Gdina, ItemModel::Dina, ItemModel::Dino, ItemModel::Acdm];
+    pub const MODELS: [ItemModel; 6] = [
+        ItemModel::Gdina,
+        ItemModel::Dina,
+        ItemModel::Dino,
+        ItemModel::Acdm,
+        ItemModel::Rrum,
+        ItemModel::Llm,
+    ];
 
     /// Random tests and classes. Every second has missing answers, and every third a hierarchy.
     pub fn cases(n: u64) -> impl Iterator<Item = (Test, Collapsed)> {

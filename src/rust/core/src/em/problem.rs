@@ -1,6 +1,5 @@
 //! What stays the same from one start of EM to the next.
 
-use crate::error::ensure;
 use crate::likelihood::ProfileSpace;
 use crate::random::Generator;
 use crate::{ItemModel, Result, Test};
@@ -20,7 +19,6 @@ pub(super) struct Problem {
 
 impl Problem {
     pub fn new(model: ItemModel, test: &Test) -> Result<Self> {
-        ensure(model != ItemModel::Rrum, "EM does not fit the reduced RUM")?;
         Ok(Self { model, space: ProfileSpace::of(test)?, reachable: test.reachable_cells() })
     }
 
