@@ -14,6 +14,9 @@ reference:
     contents:
       - skill_report
       - matches("^(print|summary|plot|autoplot|coef|confint|tidy|glance|augment)[.]")
+  - title: Check the model
+    contents:
+      - starts_with("check_")
   - title: Fit other methods
     contents:
       - fit_cdm

@@ -46,7 +46,8 @@ q_doubt_sentence <- function(entries, q, most = 3) {
     vapply(colnames(q)[shown$skill], quote_names, "")
   )
   rest <- if (nrow(entries) > most) paste("and", nrow(entries) - most, "more")
-  paste0("The data doubt the Q-matrix: ", paste(c(pairs, rest), collapse = "; "), ".")
+  listed <- paste(c(pairs, rest), collapse = "; ")
+  paste0("The data doubt the Q-matrix: ", listed, ". check_q() says more.")
 }
 
 # Ability is worth a note when it adds this much to a logit, and has cost some skill this much.

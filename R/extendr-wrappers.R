@@ -2,6 +2,8 @@
 
 rust_fit_bayes <- function(test, observations, control) .Call(wrap__rust_fit_bayes, test, observations, control)
 
+rust_validate_q <- function(test, observations, fixed, seed) .Call(wrap__rust_validate_q, test, observations, fixed, seed)
+
 rust_judge_classes <- function(classes, posterior, own) .Call(wrap__rust_judge_classes, classes, posterior, own)
 
 rust_item_statistics <- function(test, observations) .Call(wrap__rust_item_statistics, test, observations)

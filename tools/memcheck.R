@@ -51,6 +51,7 @@ use_everything <- function() {
     fits,
     lapply(fits[-2], predict, responses[1, , drop = FALSE], type = "class"),
     summary(fits[[1]]),
+    check_q(fits[[3]])$prob,
     coef(fits[[3]]),
     confint(fits[[3]]),
     namespace$limited_information(fits[[3]]),

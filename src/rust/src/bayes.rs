@@ -1,6 +1,6 @@
 //! The Bayesian calibration.
 
-use dualqnet_core::bayes::{calibrate, Doubts, Settings};
+use dualqnet_core::bayes::{calibrate, validate_q, Doubts, Settings};
 use dualqnet_core::certainty::expected_accuracy;
 use dualqnet_core::{Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
@@ -58,6 +58,19 @@ fn rust_fit_bayes(test: Robj, observations: Robj, control: Robj) -> Robj {
     })
 }
 
+/// `fixed` is a 0/1 matrix like the Q-matrix.
+#[extendr]
+fn rust_validate_q(test: Robj, observations: Robj, fixed: Robj, seed: Robj) -> Robj {
+    job::start(|| {
+        let (test, observations) = (test_of(&test)?, observations_of(&observations)?);
+        let (fixed, seed) = (skill_sets(&fixed)?, from_r::seed(&seed)?);
+        Ok(move |progress: Progress| {
+            let found = validate_q(&test, &observations, &fixed, seed, progress)?;
+            Ok(record!(prob = found.prob, q = Value::SkillSets(found.suggested, test.n_skills())))
+        })
+    })
+}
+
 /// Holds `classes` against a `posterior` and its `own` classes: their expected accuracy for each
 /// skill, and the numbers of the students whose classes differ.
 #[extendr]
@@ -74,5 +87,6 @@ fn rust_judge_classes(classes: Robj, posterior: Robj, own: Robj) -> Robj {
 extendr_module! {
     mod bayes;
     fn rust_fit_bayes;
+    fn rust_validate_q;
     fn rust_judge_classes;
 }

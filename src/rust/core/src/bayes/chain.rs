@@ -1,7 +1,7 @@
 //! One Markov chain, and what it leaves behind.
 
 use super::effort::{Effort, WARM_UP_STUDENTS};
-use super::items::Items;
+use super::items::{Items, Pace};
 use super::parts::{Drawer, Learner};
 use crate::model::{is_evenly_chosen, Draw};
 use crate::observations::Collapsed;
@@ -10,6 +10,15 @@ use crate::{Progress, Result, Test};
 
 /// Each chain records its mastery rates this often.
 const RATES: usize = 48;
+/// The sweeps at the start of a chain in which only the items' shapes move.
+const SHAPING_SWEEPS: usize = 24;
+
+fn pace(sweep: usize, effort: Effort, data: &Collapsed) -> Pace {
+    match sweep < SHAPING_SWEEPS.min((effort.warm_up + effort.burn_in) / 4) {
+        true => Pace::SHAPES_FIRST,
+        false => Pace::for_students(data.n_students()),
+    }
+}
 
 /// The parameters at one point of a chain.
 #[derive(Debug, Clone)]
@@ -56,7 +65,8 @@ where
         let mut drawer = (self.enrol)(self.data)?;
         let mut trace = Trace { draws: Vec::new(), rates: Vec::new() };
         for sweep in 0..burn_in + kept {
-            let masters = self.sweep(&mut state, &mut drawer, self.data, rng, progress)?;
+            let pace = pace(self.effort.warm_up + sweep, self.effort, self.data);
+            let masters = self.sweep(&mut state, &mut drawer, (self.data, pace), rng, progress)?;
             progress.advance(1.0 / (burn_in + kept) as f64)?;
             let Some(place) = sweep.checked_sub(burn_in) else { continue };
             if is_evenly_chosen(place, n_draws, kept) {
@@ -81,8 +91,14 @@ where
         let few =
             self.data.select(&self.data.sample(WARM_UP_STUDENTS, rng)?)?.collapse(progress)?;
         let mut drawer = (self.enrol)(&few)?;
-        for _ in 0..self.effort.warm_up {
-            self.sweep(&mut state, &mut drawer, &few, rng, progress)?;
+        for sweep in 0..self.effort.warm_up {
+            self.sweep(
+                &mut state,
+                &mut drawer,
+                (&few, pace(sweep, self.effort, &few)),
+                rng,
+                progress,
+            )?;
         }
         Ok(State { items: state.items.loosened(), ..state })
     }
@@ -92,13 +108,13 @@ where
         &self,
         State { items, population }: &mut State<P>,
         drawer: &mut D,
-        data: &Collapsed,
+        (data, pace): (&Collapsed, Pace),
         rng: &mut Generator,
         progress: Progress,
     ) -> Result<Vec<u32>> {
         let drawn = drawer.draw(data, &items.success(), population, rng, progress)?;
         population.update(&drawn.counts, rng);
-        items.update(self.test, &drawn.tallies, None, data.n_students(), rng);
+        items.update(self.test, &drawn.tallies, None, pace, rng);
         Ok(drawn.masters)
     }
 }

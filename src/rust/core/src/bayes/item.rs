@@ -58,16 +58,17 @@ impl Item {
         self.lifts.values.iter().copied().map(success_at(self.errors))
     }
 
+    /// Without their prior, the guess and the slip stay as they are.
     pub fn update(
         &mut self,
         evidence: Evidence,
-        quality: &QualityPrior,
+        quality: Option<&QualityPrior>,
         census: &mut ShapeCensus,
         rng: &mut Generator,
     ) {
         let mut fit = log_likelihood(self.errors, &self.lifts, evidence);
-        for end in 0..2 {
-            self.move_error(end, evidence, quality, &mut fit, rng);
+        if let Some(quality) = quality {
+            (0..2).for_each(|end| self.move_error(end, evidence, quality, &mut fit, rng));
         }
         if self.shape().is_none() {
             return;

@@ -18,6 +18,24 @@ const STARTING_ERROR: f64 = -1.3;
 const STUDENTS_PER_STEP: usize = 1000;
 const MAX_STEPS: usize = 10;
 
+/// How far the items move in a sweep.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pace {
+    steps: usize,
+    moves_errors: bool,
+}
+
+impl Pace {
+    pub const ONE_STEP: Self = Self { steps: 1, moves_errors: true };
+    /// For a chain's first sweeps. Guess and slip move faster than shapes, so they would bend to
+    /// the starting shape, and take the skills with them to a place that is slow to leave.
+    pub const SHAPES_FIRST: Self = Self { steps: 3, moves_errors: false };
+
+    pub fn for_students(n_students: usize) -> Self {
+        Self { steps: (1 + n_students / STUDENTS_PER_STEP).min(MAX_STEPS), moves_errors: true }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Items {
     pub each: Vec<Item>,
@@ -65,19 +83,19 @@ impl Items {
         success
     }
 
-    /// `tallies` are the answers of `n_students` in each cell of `test`.
+    /// `tallies` are the answers in each cell of `test`.
     pub fn update(
         &mut self,
         test: &Test,
         tallies: &[Tally],
         boosts: Option<Boosts>,
-        n_students: usize,
+        Pace { steps, moves_errors }: Pace,
         rng: &mut Generator,
     ) {
-        for _ in 0..(1 + n_students / STUDENTS_PER_STEP).min(MAX_STEPS) {
+        for _ in 0..steps {
             for (index, item) in self.each.iter_mut().enumerate() {
                 let evidence = Evidence { tallies: &tallies[test.cells(index)], boosts };
-                item.update(evidence, &self.quality, &mut self.census, rng);
+                item.update(evidence, moves_errors.then_some(&self.quality), &mut self.census, rng);
             }
         }
         let errors: Vec<_> =

@@ -25,7 +25,7 @@ mod tests;
 use ndarray::{Array2, Axis};
 
 use self::chain::Sampler;
-pub use self::critic::Doubts;
+pub use self::critic::{validate_q, Doubts, Validation};
 use self::critic::{Critic, Verdict};
 use self::effort::Effort;
 use self::ensemble::Ensemble;

@@ -1,5 +1,7 @@
 //! An uncertain Q-matrix: moves that add, drop or swap one of an item's skills.
 
+use std::borrow::Cow;
+
 use ndarray::Array2;
 use rand::Rng;
 
@@ -26,7 +28,9 @@ const PROPOSAL_PRECISION: f64 = 0.6;
 pub(super) struct Entries<'a> {
     given: &'a Test,
     needs: Vec<SkillSet>,
-    /// The 0s and the 1s of the given Q-matrix, and how many of each are now changed.
+    /// For each item, the skills whose entries may change.
+    open: Vec<SkillSet>,
+    /// The 0s and the 1s that may change, and how many of each are now changed.
     totals: [f64; 2],
     changes: [f64; 2],
     /// For each item, the students who answered it, and whether they were right.
@@ -34,15 +38,41 @@ pub(super) struct Entries<'a> {
 }
 
 impl<'a> Entries<'a> {
-    pub fn new(given: &'a Test, data: &Collapsed) -> Self {
+    /// Starts at `needs`. The entries that are `fixed`, if any, stay as given.
+    pub fn new(given: &'a Test, data: &Collapsed, needs: &[SkillSet], fixed: &[SkillSet]) -> Self {
         let mut answers = vec![Vec::new(); given.n_items()];
         for (student, row) in (0..).zip(data.sorted_rows()) {
             let own = data.rows.responses().row(row).answers();
             own.for_each(|(item, right)| answers[item].push((student, right)));
         }
-        let ones: usize = given.needs().iter().map(|needs| needs.count()).sum();
-        let totals = [given.n_items() * given.n_skills() - ones, ones].map(|total| total as f64);
-        Self { given, needs: given.needs().to_vec(), totals, changes: [0.0; 2], answers }
+        let all = given.hierarchy().skills();
+        let open =
+            (0..needs.len()).map(|item| SkillSet(all.0 & !fixed.get(item).map_or(0, |set| set.0)));
+        let mut entries = Self {
+            given,
+            needs: given.needs().to_vec(),
+            open: open.collect(),
+            totals: [0.0; 2],
+            changes: [0.0; 2],
+            answers,
+        };
+        for (item, (&needs, given)) in needs.iter().zip(given.needs()).enumerate() {
+            let open = entries.open[item].0;
+            entries.totals[0] += f64::from((open & !given.0).count_ones());
+            entries.totals[1] += f64::from((open & given.0).count_ones());
+            (entries.changes, entries.needs[item]) = (entries.changes_with(item, needs), needs);
+        }
+        entries
+    }
+
+    pub fn needs(&self) -> &[SkillSet] {
+        &self.needs
+    }
+
+    /// The test with the entries as they stand.
+    pub fn test(&self) -> Result<Test> {
+        let q = QMatrix::new(self.needs.clone(), self.given.n_skills())?;
+        Test::new(q, self.given.hierarchy().clone())
     }
 
     /// Items by skills: 1 where the entry is not the given one.
@@ -52,51 +82,63 @@ impl<'a> Entries<'a> {
         })
     }
 
-    /// Proposes other skills for each item, with new parameters to suit them.
+    /// Makes so many `proposals` for each item, whose cells have these `tallies`.
     pub fn update(
         &mut self,
         items: &mut Items,
         students: &mut Skillwise,
-        tallies: &[Tally],
-        ability: &Ability,
+        (tallies, ability): (&[Tally], &Ability),
+        proposals: usize,
         rng: &mut Generator,
     ) -> Result<()> {
-        let Items { each, quality, census } = items;
-        let boosts = Some(ability.boosts());
-        for (index, item) in each.iter_mut().enumerate() {
-            let Some((needs, log_odds)) = self.propose(index, rng) else { continue };
-            let changes = self.changes_with(index, needs);
-            item.shape().inspect(|&shape| census.remove(shape));
-            let lifts = Lifts::drawn(needs.count(), pick(&census.weights(), rng), rng);
-            let old = Evidence { tallies: &tallies[students.test.cells(index)], boosts };
-            let new = Evidence { tallies: &self.tally(index, needs, &students.students), boosts };
-
-            let fitted = |lifts, evidence| ErrorsFit::new(lifts, evidence, quality, ability.effect);
-            let (back, forth) = (fitted(&item.lifts, old), fitted(&lifts, new));
-            let errors = forth.draw(rng);
-            let weight = |errors, lifts: &Lifts, evidence, proposal: &ErrorsFit| {
-                log_likelihood(errors, lifts, evidence)
-                    + quality.log_density(errors, lifts.n_skills())
-                    - proposal.log_density(errors)
-            };
-            let gain = weight(errors, &lifts, new, &forth)
-                - weight(item.errors, &item.lifts, old, &back)
-                + self.log_prior(changes)
-                - self.log_prior(self.changes);
-            if is_monotone(errors)
-                && accepts(gain + log_odds, rng)
-                && self.keeps_skills(index, needs)
-            {
-                (*item, self.needs[index], self.changes) =
-                    (Item::new(errors, lifts), needs, changes);
+        for index in 0..self.needs.len() {
+            let mut own = Cow::from(&tallies[students.test.cells(index)]);
+            for _ in 0..proposals {
+                let moved = self.try_move(index, items, &students.students, (&own, ability), rng);
+                own = moved.map_or(own, Cow::from);
             }
-            item.shape().inspect(|&shape| census.add(shape));
         }
         if self.needs != students.test.needs() {
-            let q = QMatrix::new(self.needs.clone(), self.given.n_skills())?;
-            students.test = Test::new(q, self.given.hierarchy().clone())?;
+            students.test = self.test()?;
         }
         Ok(())
+    }
+
+    /// Proposes other skills for an item, with new parameters to suit them. Returns its new
+    /// tallies if it moves.
+    fn try_move(
+        &mut self,
+        index: usize,
+        Items { each, quality, census }: &mut Items,
+        students: &[Standing],
+        (tallies, ability): (&[Tally], &Ability),
+        rng: &mut Generator,
+    ) -> Option<Vec<Tally>> {
+        let (needs, log_odds) = self.propose(index, rng)?;
+        let (item, changes) = (&mut each[index], self.changes_with(index, needs));
+        item.shape().inspect(|&shape| census.remove(shape));
+        let lifts = Lifts::drawn(needs.count(), pick(&census.weights(), rng), rng);
+        let (new_tallies, boosts) = (self.tally(index, needs, students), Some(ability.boosts()));
+        let [old, new] = [tallies, &new_tallies].map(|tallies| Evidence { tallies, boosts });
+
+        let fitted = |lifts, evidence| ErrorsFit::new(lifts, evidence, quality, ability.effect);
+        let (back, forth) = (fitted(&item.lifts, old), fitted(&lifts, new));
+        let errors = forth.draw(rng);
+        let weight = |errors, lifts: &Lifts, evidence, proposal: &ErrorsFit| {
+            log_likelihood(errors, lifts, evidence) + quality.log_density(errors, lifts.n_skills())
+                - proposal.log_density(errors)
+        };
+        let gain = weight(errors, &lifts, new, &forth)
+            - weight(item.errors, &item.lifts, old, &back)
+            + self.log_prior(changes)
+            - self.log_prior(self.changes);
+        let moves =
+            is_monotone(errors) && accepts(gain + log_odds, rng) && self.keeps_skills(index, needs);
+        if moves {
+            (*item, self.needs[index], self.changes) = (Item::new(errors, lifts), needs, changes);
+        }
+        item.shape().inspect(|&shape| census.add(shape));
+        moves.then_some(new_tallies)
     }
 
     /// Other skills for an item, and the log of how much likelier the way back is to be proposed.
@@ -123,7 +165,8 @@ impl<'a> Entries<'a> {
             _ => 1.0,
         };
         let suits = |skills: SkillSet| (1..=MAX_FREE_SKILLS).contains(&skills.count());
-        (suits(needs) && suits(new)).then(|| (new, odds.ln()))
+        let is_open = self.open[item].has_all(SkillSet(needs.0 ^ new.0));
+        (is_open && suits(needs) && suits(new)).then(|| (new, odds.ln()))
     }
 
     /// Whether every skill would still have one of its given items, which holds it to its meaning.
@@ -144,7 +187,7 @@ impl<'a> Entries<'a> {
     /// With the two rates of error summed out.
     fn log_prior(&self, changes: [f64; 2]) -> f64 {
         let ((wrong, right), [zeros, ones]) = (ERROR_PRIOR, self.totals);
-        let rights = [right * (zeros / ones / ZEROS_PER_ONE).max(1.0), right];
+        let rights = [right * (zeros / ones.max(1.0) / ZEROS_PER_ONE).max(1.0), right];
         let term = |kind: usize| {
             libm::lgamma(wrong + changes[kind])
                 + libm::lgamma(rights[kind] + self.totals[kind] - changes[kind])

@@ -1,165 +1,20 @@
-//! The critic: the same sampler with fewer assumptions, which judges the calibration's classes.
+//! The critic: the same sampler with fewer assumptions.
 //!
 //! It lets entries of the Q-matrix be wrong (`entries`), ability act on answers directly
 //! (`ability`), and students be exceptions to the hierarchy and to their labels (`exceptions`).
-//! Its skills can drift from their meaning, so it never classifies.
+//! Its skills can drift from their meaning, so it never classifies. It gives a `verdict` on
+//! the classes, and a `validation` of the Q-matrix.
 
 mod ability;
 mod chain;
+mod doubts;
 mod entries;
 mod exceptions;
 #[cfg(test)]
 mod tests;
+mod validation;
+mod verdict;
 
-use ndarray::{Array1, ArrayView2, Axis};
-use rayon::prelude::*;
-
-pub use self::chain::Doubts;
-use self::chain::{criticise, Critique};
-use super::chain::State;
-use super::effort::{chains_wanted, Average};
-use super::factor::Factor;
-use super::Settings;
-use crate::model::temper;
-use crate::observations::Collapsed;
-use crate::random::stream;
-use crate::{Progress, Result, SkillSet, Test};
-
-/// A chain has about this many answers to each item. More would cost time and change the
-/// verdict little, except to let the skills drift further.
-const ANSWERS_PER_ITEM: usize = 300;
-const MOST_STUDENTS: usize = 20_000;
-const FEWEST_CHAINS: usize = 6;
-const MOST_CHAINS: usize = 32;
-/// The critic's share of the Monte Carlo error that the settings tolerate.
-const SHARE_OF_TOLERANCE: f64 = 0.55;
-/// A skill's loss of accuracy is noisy, so this much of it is its part of the loss over all
-/// skills, which they share as they share the errors.
-const POOLING: f64 = 0.5;
-/// Where the model holds, the critic's freedom alone finds a loss of about this much
-/// over the root of the number of a chain's students. It is forgiven as far as no fault is found.
-const ALLOWANCE: f64 = 0.08;
-/// Probabilities never fall to one half, so no class changes.
-const LEAST_SHARPNESS: f64 = 0.02;
-
-pub(super) fn students_needed(test: &Test, data: &Collapsed) -> usize {
-    let responses = data.rows.responses();
-    let places = ANSWERS_PER_ITEM * test.n_items() * responses.n_students();
-    (places / responses.n_answers().max(1)).min(MOST_STUDENTS)
-}
-
-pub(super) struct Critic<'a> {
-    pub test: &'a Test,
-    pub students: &'a Collapsed,
-    /// The calibration's probabilities for each of them.
-    pub mastery: ArrayView2<'a, f64>,
-    pub assessed: SkillSet,
-}
-
-pub(super) struct Verdict {
-    /// For each skill, the factor on the logit that makes its probabilities claim no more than is left.
-    pub sharpness: Vec<f64>,
-    /// How far that moves each skill's mean probability.
-    pub rate_shifts: Vec<f64>,
-    pub doubts: Doubts,
-}
-
-impl Critic<'_> {
-    /// Its chains set out from the `ends` of the calibration's.
-    pub fn judge(
-        &self,
-        ends: &[State<Factor>],
-        settings: Settings,
-        mut progress: Progress,
-    ) -> Result<Verdict> {
-        let skills: Vec<_> = (0..self.test.n_skills()).map(|skill| self.claims(skill)).collect();
-        let errors: Array1<f64> = skills.iter().map(|claims| claims.errors(1.0)).collect();
-        let (mut doubts, mut loss) = (Vec::new(), Average::new((1, skills.len())));
-        let mut wanted = FEWEST_CHAINS;
-        while doubts.len() < wanted {
-            progress = progress.part(0.5);
-            let part = progress.part(1.0 / (wanted - doubts.len()) as f64);
-            let run = |chain| self.run(&ends[chain % ends.len()], chain, settings, part);
-            let round = (doubts.len()..wanted).into_par_iter().map(run);
-            for critique in round.collect::<Result<Vec<_>>>()? {
-                loss.add(&self.pooled(critique.loss, &errors).insert_axis(Axis(0)));
-                doubts.push(critique.doubts);
-            }
-            let (error, tolerance) =
-                (loss.errors().mean(), SHARE_OF_TOLERANCE * settings.tolerance);
-            wanted = chains_wanted(wanted, error.unwrap_or(0.0), tolerance, MOST_CHAINS);
-        }
-        progress.advance(1.0)?;
-
-        let n_students = students_needed(self.test, self.students).min(self.students.n_students());
-        let doubts = Doubts::mean(doubts.iter());
-        let losses =
-            loss.mean() - (1.0 - doubts.strength()) * ALLOWANCE / (n_students as f64).sqrt();
-        let sharpness: Vec<f64> =
-            skills.iter().zip(losses).map(|(claims, loss)| claims.sharpness(loss)).collect();
-        let shifts = skills.iter().zip(&sharpness).map(|(claims, &factor)| claims.shift(factor));
-        Ok(Verdict { rate_shifts: shifts.collect(), sharpness, doubts })
-    }
-
-    fn claims(&self, skill: usize) -> Claims {
-        let students = self.mastery.column(skill).into_iter().zip(&self.students.row_of);
-        let is_open =
-            |row| self.assessed.has(skill) && !self.students.rows.labels(row).known().has(skill);
-        let open = students.filter(|(_, &row)| is_open(row)).map(|(&p, _)| p).collect();
-        Claims { open, n_students: self.students.n_students() as f64 }
-    }
-
-    fn run(
-        &self,
-        start: &State<Factor>,
-        chain: usize,
-        settings: Settings,
-        progress: Progress,
-    ) -> Result<Critique> {
-        // The calibration's chains take their streams from the other end.
-        let rng = &mut stream(settings.seed, u64::MAX - 1 - chain as u64);
-        let chosen = self.students.sample(students_needed(self.test, self.students), rng)?;
-        let few = self.students.select(&chosen)?.collapse(progress)?;
-        let mut classes = vec![SkillSet::NONE; few.counts.len()];
-        for (&student, &row) in chosen.iter().zip(&few.row_of) {
-            classes[row] = self.test.hierarchy().class_of(&self.mastery.row(student).to_vec());
-        }
-        criticise(self.test, &few, &classes, start.clone(), rng, progress)
-    }
-
-    fn pooled(&self, mut loss: Array1<f64>, errors: &Array1<f64>) -> Array1<f64> {
-        (0..loss.len())
-            .filter(|&skill| !self.assessed.has(skill))
-            .for_each(|skill| loss[skill] = 0.0);
-        let per_error = loss.sum() / errors.sum().max(f64::MIN_POSITIVE);
-        loss * (1.0 - POOLING) + errors * (POOLING * per_error)
-    }
-}
-
-/// What the calibration says about one skill.
-struct Claims {
-    /// The probabilities of the students who have no label for it. None, if it is not assessed.
-    open: Vec<f64>,
-    n_students: f64,
-}
-
-impl Claims {
-    /// The share of all students whose class the probabilities expect to be wrong.
-    fn errors(&self, sharpness: f64) -> f64 {
-        self.open.iter().map(|&p| temper(p.min(1.0 - p), sharpness)).sum::<f64>() / self.n_students
-    }
-
-    fn shift(&self, sharpness: f64) -> f64 {
-        self.open.iter().map(|&p| temper(p, sharpness) - p).sum::<f64>() / self.n_students
-    }
-
-    /// The factor under which they expect `loss` more errors.
-    fn sharpness(&self, loss: f64) -> f64 {
-        let (mut low, mut high, wanted) = (LEAST_SHARPNESS, 1.0, self.errors(1.0) + loss);
-        while loss > 0.0 && high - low > 1e-3 {
-            let middle = (low + high) / 2.0;
-            *(if self.errors(middle) < wanted { &mut high } else { &mut low }) = middle;
-        }
-        high
-    }
-}
+pub use self::doubts::Doubts;
+pub use self::validation::{validate_q, Validation};
+pub(super) use self::verdict::{students_needed, Critic, Verdict};

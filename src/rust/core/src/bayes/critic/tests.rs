@@ -6,7 +6,7 @@ use super::entries::{Entries, ERROR_PRIOR};
 use crate::bayes::items::Items;
 use crate::bayes::skillwise::Skillwise;
 use crate::bayes::tally::Tally;
-use crate::bayes::{calibrate, logistic, Calibration, Settings};
+use crate::bayes::{calibrate, logistic, validate_q, Calibration, Settings};
 use crate::hierarchy::Rule;
 use crate::random::{normal, stream};
 use crate::{Hierarchy, Labels, Observations, Progress, Responses, SkillSet, Test};
@@ -69,6 +69,20 @@ fn a_missed_and_a_spurious_entry_are_found_in_the_users_order() {
         let doubted = found.doubts.q.indexed_iter().filter(|(_, &p)| p > 0.5);
         assert_eq!(doubted.map(|(entry, _)| entry).collect::<Vec<_>>(), [(4, 0), (4, 1), (12, 1)]);
     }
+}
+
+#[test]
+fn validation_mends_the_entries_that_are_not_fixed() {
+    let mut needs = NEEDS;
+    (needs[12], needs[4], needs[0]) = (1, 1, 5);
+    let (test, students) = (Test::from_bits(&needs, 3), students(0.0).1.into());
+    let mut fixed = [SkillSet::NONE; NEEDS.len()];
+    fixed[12] = SkillSet(2);
+    let found = validate_q(&test, &students, &fixed, 1, Progress::unwatched()).unwrap();
+    let mut expected = NEEDS.map(SkillSet);
+    expected[12] = SkillSet(1);
+    assert_eq!(found.suggested, expected);
+    assert!(found.prob[[12, 1]] == 0.0 && found.prob[[4, 1]] > 0.9 && found.prob[[0, 2]] < 0.1);
 }
 
 #[test]
@@ -147,10 +161,11 @@ fn without_data_the_entries_keep_their_prior() {
     let (test, rng) = (Test::from_bits(&given, 3), &mut stream(23, 0));
     let nobody = Observations::of(Array2::from_elem((1, 4), 9)).collapsed();
     let (mut items, mut students) = (without_answers(&test), Skillwise::new(&test));
-    let (mut entries, mut found) = (Entries::new(&test, &nobody), Array2::<f64>::zeros((4, 3)));
+    let (mut entries, mut found) =
+        (Entries::new(&test, &nobody, test.needs(), &[]), Array2::<f64>::zeros((4, 3)));
     for _ in 0..200_000 {
         let tallies = vec![Tally::default(); students.test.n_cells()];
-        entries.update(&mut items, &mut students, &tallies, &Ability::new(0), rng).unwrap();
+        entries.update(&mut items, &mut students, (&tallies, &Ability::new(0)), 1, rng).unwrap();
         found += &entries.changed();
     }
     let errors = found / 2e5 - expected / total;
