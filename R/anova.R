@@ -27,7 +27,7 @@
 #' anova(dina, acdm, gdina)
 #' @importFrom stats anova
 #' @export
-anova.dualqnet_cdm <- function(object, ...) {
+anova.dualqnet_fit <- function(object, ...) {
   call <- rlang::current_env()
   fits <- list(object, ...)
   if (length(fits) < 2) {
@@ -54,10 +54,6 @@ anova.dualqnet_cdm <- function(object, ...) {
   )
   structure(ratio_tests(fits), heading = heading, class = c("anova", "data.frame"))
 }
-
-#' @rdname anova.dualqnet_cdm
-#' @export
-anova.dualqnet <- anova.dualqnet_cdm
 
 # An argument goes by its name, or else by its code if that is short.
 label_arguments <- function(arguments) {

@@ -48,8 +48,8 @@
 #' @param control Settings from [cdm_control()].
 #' @return A fit of class `dualqnet_cdm`. Use [predict()][predict.dualqnet_fit] for the
 #'   skills of students, [coef()][coef.dualqnet_cdm] for the parameters and
-#'   [confint()][confint.dualqnet_cdm] for their intervals, [logLik()][logLik.dualqnet_cdm],
-#'   `AIC()`, `BIC()` and [anova()][anova.dualqnet_cdm] to compare models, and
+#'   [confint()][confint.dualqnet_fit] for their intervals, [logLik()][logLik.dualqnet_cdm],
+#'   `AIC()`, `BIC()` and [anova()][anova.dualqnet_fit] to compare models, and
 #'   [simulate()][simulate.dualqnet_cdm] for new data.
 #' @references
 #' de la Torre, J. (2011). The generalized DINA model framework. *Psychometrika*, 76, 179-199.

@@ -19,7 +19,7 @@ generics::augment
 #' @param x A fit from this package.
 #' @param type Which table `tidy()` returns.
 #' @param conf.int,conf.level Whether to add intervals to the item parameters, and their level. See
-#'   [confint()][confint.dualqnet_cdm] for the methods.
+#'   [confint()][confint.dualqnet_fit] for the methods.
 #' @param data For `augment()`, a data frame or matrix about the fitted students, such as the one
 #'   that they came from. Its rows are matched by id if it has ids, and otherwise by position. The
 #'   result then has its rows and columns, in place of the carried columns.

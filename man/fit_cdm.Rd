@@ -38,8 +38,8 @@ also apply to new data.}
 \value{
 A fit of class \code{dualqnet_cdm}. Use \link[=predict.dualqnet_fit]{predict()} for the
 skills of students, \link[=coef.dualqnet_cdm]{coef()} for the parameters and
-\link[=confint.dualqnet_cdm]{confint()} for their intervals, \link[=logLik.dualqnet_cdm]{logLik()},
-\code{AIC()}, \code{BIC()} and \link[=anova.dualqnet_cdm]{anova()} to compare models, and
+\link[=confint.dualqnet_fit]{confint()} for their intervals, \link[=logLik.dualqnet_cdm]{logLik()},
+\code{AIC()}, \code{BIC()} and \link[=anova.dualqnet_fit]{anova()} to compare models, and
 \link[=simulate.dualqnet_cdm]{simulate()} for new data.
 }
 \description{

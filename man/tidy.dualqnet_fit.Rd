@@ -34,7 +34,7 @@ result then has its rows and columns, in place of the carried columns.}
 \item{type}{Which table \code{tidy()} returns.}
 
 \item{conf.int, conf.level}{Whether to add intervals to the item parameters, and their level. See
-\link[=confint.dualqnet_cdm]{confint()} for the methods.}
+\link[=confint.dualqnet_fit]{confint()} for the methods.}
 }
 \value{
 A data frame. From \code{tidy()}, by \code{type}:

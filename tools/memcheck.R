@@ -54,6 +54,7 @@ use_everything <- function() {
     check_q(fits[[3]])$prob,
     coef(fits[[3]]),
     confint(fits[[3]]),
+    namespace$population_draws(fits[[3]]$model, colnames(q), fits[[3]]$assessed),
     namespace$limited_information(fits[[3]]),
     coef(freed),
     augment(fits[[1]], responses),

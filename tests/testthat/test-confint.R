@@ -82,6 +82,7 @@ test_that("fits without uncertainty, and problems too large, are refused", {
   expect_error(confint(sim$model), "no students", class = "dualqnet_error_no_uncertainty")
   npc <- fit_npc(example_responses, example_q)
   expect_error(tidy(npc, conf.int = TRUE), "no model", class = "dualqnet_error_no_uncertainty")
+  expect_error(confint(npc), "no model", class = "dualqnet_error_no_uncertainty")
   brief <- cdm_control(starts = 1, max_iterations = 2)
   wide <- suppressWarnings(fit_cdm(sim$responses, sim$q, "dina", control = brief))
   expect_error(vcov(wide), "2,500", class = "dualqnet_error_limit")
