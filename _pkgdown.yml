@@ -13,7 +13,7 @@ reference:
   - title: Read and share the results
     contents:
       - skill_report
-      - matches("^(print|summary|plot|autoplot|coef|confint|tidy|glance|augment)[.]")
+      - matches("^(print|summary|plot|autoplot|coef|confint|fitted|tidy|glance|augment)[.]")
   - title: Check the model
     contents:
       - starts_with("check_")

@@ -45,6 +45,8 @@ judge_classes <- function(judge, prob, call = rlang::caller_env()) {
 # nothing about. The calibration then speaks for those, and they have no interval.
 judge_with_calibration <- function(judge, calibration, prob, call) {
   certainty <- judge_classes(judge, prob, call)
+  # The fit may not keep its judge, whose probabilities this needs.
+  certainty$consistency <- consistency_of(judge$prob, call)
   borrowed <- calibration$assessed & !judge$assessed
   if (!any(borrowed)) {
     return(certainty)
@@ -52,6 +54,7 @@ judge_with_calibration <- function(judge, calibration, prob, call) {
   classes <- classify(prob, judge$test$prerequisites)
   judged <- rust_value(rust_judge_classes(classes, calibration$prob, classes), call)
   certainty$skill[borrowed] <- judged$accuracy[borrowed]
+  certainty$consistency[borrowed] <- consistency_of(calibration$prob, call)[borrowed]
   certainty$rate_interval[borrowed, ] <- NA
   confidence <- function(skills) {
     confidence_in(with_assessed(calibration$model, skills), judge$observations, classes, call)
@@ -60,4 +63,8 @@ judge_with_calibration <- function(judge, calibration, prob, call) {
   given <- confidence(calibration$assessed) / pmax(confidence(judge$assessed), .Machine$double.xmin)
   certainty$profile <- certainty$profile * pmin(given, 1)
   certainty
+}
+
+consistency_of <- function(prob, call = rlang::caller_env()) {
+  rust_value(rust_consistency(prob), call)
 }

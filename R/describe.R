@@ -79,8 +79,25 @@ skill_table <- function(fit) {
     rate = rate,
     lower = pmin(interval[, 1], rate),
     upper = pmax(interval[, 2], rate),
-    accuracy = hide_unassessed(unname(certainty$skill %||% rep(NA_real_, ncol(q))), fit)
+    accuracy = hide_unassessed(unname(certainty$skill %||% rep(NA_real_, ncol(q))), fit),
+    consistency = skill_consistency(fit)
   )
+}
+
+# It comes from the same probabilities as the expected accuracy: those of a Bayesian judge.
+skill_consistency <- function(fit) {
+  calibration <- calibration_of(fit)
+  consistency <- fit[["certainty"]][["consistency"]] %||%
+    if (!is.null(calibration[["certainty"]])) consistency_of(calibration$prob)
+  hide_unassessed(consistency %||% rep(NA_real_, ncol(fit$prob)), fit)
+}
+
+consistency_sentence <- function(fit) {
+  if (is.null(fit[["certainty"]])) {
+    "Consistency is NA for the same reason as expected accuracy."
+  } else {
+    "Consistency is NA: the version that saved this fit did not record it."
+  }
 }
 
 # Below this, one call in five on a skill is expected to be wrong.

@@ -6,6 +6,10 @@ rust_validate_q <- function(test, observations, fixed, seed) .Call(wrap__rust_va
 
 rust_judge_classes <- function(classes, posterior, own) .Call(wrap__rust_judge_classes, classes, posterior, own)
 
+rust_consistency <- function(posterior) .Call(wrap__rust_consistency, posterior)
+
+rust_check_fit <- function(model, observations, item_model, is_fitted) .Call(wrap__rust_check_fit, model, observations, item_model, is_fitted)
+
 rust_item_statistics <- function(test, observations) .Call(wrap__rust_item_statistics, test, observations)
 
 rust_mastery_rates <- function(model) .Call(wrap__rust_mastery_rates, model)
@@ -33,6 +37,8 @@ rust_line_up_model <- function(model, items, skills, prerequisites) .Call(wrap__
 rust_score_model <- function(model, observations) .Call(wrap__rust_score_model, model, observations)
 
 rust_class_confidence <- function(model, observations, classes) .Call(wrap__rust_class_confidence, model, observations, classes)
+
+rust_expected_success <- function(model, observations) .Call(wrap__rust_expected_success, model, observations)
 
 rust_simulate_model <- function(model, n, seed) .Call(wrap__rust_simulate_model, model, n, seed)
 

@@ -15,6 +15,11 @@
 #' skill is pointed out. All include the uncertainty of the item parameters, so only [dualqnet()]
 #' and the Bayesian model of [fit_cdm()] have them.
 #'
+#' `consistency`, in `tidy()` and `glance()`, estimates how often two tests like this one would
+#' classify a student alike. It is the mean of `p^2 + (1 - p)^2` (Wang et al., 2015) over the same
+#' probabilities that give `accuracy`, so it too allows for misfit. It is not given for whole
+#' profiles, because that allowance is made skill by skill.
+#'
 #' A skill on which the fit has no evidence is [not assessed][predict.dualqnet_fit], and all of
 #' these are `NA`. If only a given `calibration` assesses a skill, its accuracy is the one that
 #' this calibration expects, and it has no interval.
@@ -71,6 +76,10 @@
 #'   * `notes`: sentences on what needs a second look, and on why a value is `NA`.
 #' @references Maydeu-Olivares, A. (2013). Goodness-of-fit assessment of item response theory
 #'   models. *Measurement*, 11(3), 71-101.
+#'
+#'   Wang, W., Song, L., Chen, P., Meng, Y. and Ding, S. (2015). Attribute-level and pattern-level
+#'   classification consistency and accuracy indices for cognitive diagnostic assessment. *Journal
+#'   of Educational Measurement*, 52, 457-476.
 #' @examples
 #' fit <- dualqnet(example_responses, example_q)
 #' fit

@@ -30,7 +30,7 @@ generics::augment
 #'     and a `note` that says why they are `NA`.
 #'   * `"weights"`: the weights of a fit that has a network, as in [coef.dualqnet_network()].
 #'   * `"skills"`: `skill`, `n_items`, the mastery `rate` with its 95% interval `lower` and
-#'     `upper`, and the expected `accuracy`. These are `NA` for a skill that is
+#'     `upper`, the expected `accuracy`, and `consistency`. These are `NA` for a skill that is
 #'     [not assessed][predict.dualqnet_fit].
 #'   * `"items"`: `item`, `n_answered`, `p_right`, `guess`, `slip`, `discrimination`, `rest_cor`,
 #'     and a `note` on any problem.
@@ -40,8 +40,8 @@ generics::augment
 #'
 #'   From `glance()`: `method`, `n_students`, `n_items`, `n_skills`, `n_no_answers`,
 #'   `missing_rate`, `expected_par` and `expected_aar` (the expected shares of profiles and of
-#'   skills classified rightly), `srmsr`, the diagnostic model's `logLik`, `df`, `AIC`, `BIC` and
-#'   `converged`, and a `note` that says why any of these is `NA`.
+#'   skills classified rightly), the skills' mean `consistency`, `srmsr`, the diagnostic model's
+#'   `logLik`, `df`, `AIC`, `BIC` and `converged`, and a `note` that says why any of these is `NA`.
 #'
 #'   From `augment()`: the student's id (under its own name, or `.student`), the carried columns,
 #'   `.prob_<skill>` and `.class_<skill>` for each skill, `.confidence` (the posterior probability
@@ -91,12 +91,14 @@ glance.dualqnet_fit <- function(x, ...) {
   fit <- open_fit(x)
   converged <- calibration_of(fit)$converged
   accuracy <- expected_accuracy(fit)
+  consistency <- nan_to_na(mean(skill_consistency(fit)[fit$assessed]))
   srmsr <- fit_srmsr(fit)
   likelihood <- likelihood_columns(fit)
   notes <- c(
     unassessed_sentence(fit),
     na_sentences(fit, srmsr),
     likelihood_sentence(fit, likelihood),
+    if (is.na(consistency)) consistency_sentence(fit),
     if (anyNA(converged)) "converged is NA: the package that fitted the model does not say."
   )
   data.frame(
@@ -104,6 +106,7 @@ glance.dualqnet_fit <- function(x, ...) {
     fit_counts(fit),
     expected_par = accuracy[["par"]],
     expected_aar = accuracy[["aar"]],
+    consistency = consistency,
     srmsr = srmsr$value,
     likelihood,
     converged = converged %||% fit[["converged"]] %||% NA,

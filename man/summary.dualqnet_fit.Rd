@@ -40,6 +40,11 @@ is the expected share of students whom the fit classifies rightly on the skill; 
 skill is pointed out. All include the uncertainty of the item parameters, so only \code{\link[=dualqnet]{dualqnet()}}
 and the Bayesian model of \code{\link[=fit_cdm]{fit_cdm()}} have them.
 
+\code{consistency}, in \code{tidy()} and \code{glance()}, estimates how often two tests like this one would
+classify a student alike. It is the mean of \code{p^2 + (1 - p)^2} (Wang et al., 2015) over the same
+probabilities that give \code{accuracy}, so it too allows for misfit. It is not given for whole
+profiles, because that allowance is made skill by skill.
+
 A skill on which the fit has no evidence is \link[=predict.dualqnet_fit]{not assessed}, and all of
 these are \code{NA}. If only a given \code{calibration} assesses a skill, its accuracy is the one that
 this calibration expects, and it has no interval.
@@ -105,4 +110,8 @@ summary(fit)
 \references{
 Maydeu-Olivares, A. (2013). Goodness-of-fit assessment of item response theory
 models. \emph{Measurement}, 11(3), 71-101.
+
+Wang, W., Song, L., Chen, P., Meng, Y. and Ding, S. (2015). Attribute-level and pattern-level
+classification consistency and accuracy indices for cognitive diagnostic assessment. \emph{Journal
+of Educational Measurement}, 52, 457-476.
 }

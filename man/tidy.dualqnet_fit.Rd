@@ -44,7 +44,7 @@ A data frame. From \code{tidy()}, by \code{type}:
 and a \code{note} that says why they are \code{NA}.
 \item \code{"weights"}: the weights of a fit that has a network, as in \code{\link[=coef.dualqnet_network]{coef.dualqnet_network()}}.
 \item \code{"skills"}: \code{skill}, \code{n_items}, the mastery \code{rate} with its 95\% interval \code{lower} and
-\code{upper}, and the expected \code{accuracy}. These are \code{NA} for a skill that is
+\code{upper}, the expected \code{accuracy}, and \code{consistency}. These are \code{NA} for a skill that is
 \link[=predict.dualqnet_fit]{not assessed}.
 \item \code{"items"}: \code{item}, \code{n_answered}, \code{p_right}, \code{guess}, \code{slip}, \code{discrimination}, \code{rest_cor},
 and a \code{note} on any problem.
@@ -55,8 +55,8 @@ with no answers are left out.
 
 From \code{glance()}: \code{method}, \code{n_students}, \code{n_items}, \code{n_skills}, \code{n_no_answers},
 \code{missing_rate}, \code{expected_par} and \code{expected_aar} (the expected shares of profiles and of
-skills classified rightly), \code{srmsr}, the diagnostic model's \code{logLik}, \code{df}, \code{AIC}, \code{BIC} and
-\code{converged}, and a \code{note} that says why any of these is \code{NA}.
+skills classified rightly), the skills' mean \code{consistency}, \code{srmsr}, the diagnostic model's
+\code{logLik}, \code{df}, \code{AIC}, \code{BIC} and \code{converged}, and a \code{note} that says why any of these is \code{NA}.
 
 From \code{augment()}: the student's id (under its own name, or \code{.student}), the carried columns,
 \verb{.prob_<skill>} and \verb{.class_<skill>} for each skill, \code{.confidence} (the posterior probability

@@ -57,6 +57,8 @@ use_everything <- function() {
     namespace$population_draws(fits[[3]]$model, colnames(q), fits[[3]]$assessed),
     namespace$limited_information(fits[[3]]),
     coef(freed),
+    lapply(fits[1:2], residuals),
+    lapply(fits[2:3], check_fit),
     augment(fits[[1]], responses),
     readLines(skill_report(fits[[3]], report, students = 1)),
     ideal_responses(class$mastery, q),

@@ -23,7 +23,11 @@ test_that("they keep their ids, carried columns, labels, likelihood and confiden
   for (name in names(more$fits)) {
     fit <- more$fits[[name]]
     tolerance <- tolerance_for(name)
-    expect_equal(glance(fit), more$glances[[name]], tolerance = tolerance)
+    # The stored rows have no consistency, nor its note.
+    row <- subset(glance(fit), select = -consistency)
+    row$note <- sub(" ?Consistency is NA[^.]*[.]", "", row$note)
+    row$note[!nzchar(row$note)] <- NA
+    expect_equal(row, more$glances[[name]], tolerance = tolerance)
     expect_equal(augment(fit, newdata), more$augmented[[name]], tolerance = tolerance)
   }
   labelled <- more$fits$labelled

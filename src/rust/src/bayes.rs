@@ -1,7 +1,7 @@
 //! The Bayesian calibration.
 
 use dualqnet_core::bayes::{calibrate, validate_q, Doubts, Settings};
-use dualqnet_core::certainty::expected_accuracy;
+use dualqnet_core::certainty::{expected_accuracy, expected_consistency};
 use dualqnet_core::{Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
@@ -84,9 +84,15 @@ fn rust_judge_classes(classes: Robj, posterior: Robj, own: Robj) -> Robj {
     })
 }
 
+#[extendr]
+fn rust_consistency(posterior: Robj) -> Robj {
+    answer(|| Ok(Value::from(expected_consistency(matrix(&posterior)?))))
+}
+
 extendr_module! {
     mod bayes;
     fn rust_fit_bayes;
     fn rust_validate_q;
     fn rust_judge_classes;
+    fn rust_consistency;
 }

@@ -6,6 +6,7 @@
 use extendr_api::prelude::*;
 
 mod bayes;
+mod checks;
 mod diagnostics;
 mod em;
 mod from_r;
@@ -25,6 +26,7 @@ mod value;
 extendr_module! {
     mod dualqnet;
     use bayes;
+    use checks;
     use diagnostics;
     use em;
     use inference;

@@ -144,6 +144,15 @@ fn rust_class_confidence(model: Robj, observations: Robj, classes: Robj) -> Robj
     })
 }
 
+/// Students by items: the chance of a right answer under each student's posterior.
+#[extendr]
+fn rust_expected_success(model: Robj, observations: Robj) -> Robj {
+    job::start(|| {
+        let (model, observations) = (model_of(&model)?, observations_of(&observations)?);
+        Ok(move |progress: Progress| Ok(model.expected_success(&observations, progress)?.into()))
+    })
+}
+
 #[extendr]
 fn rust_simulate_model(model: Robj, n: Robj, seed: Robj) -> Robj {
     job::start(|| {
@@ -164,5 +173,6 @@ extendr_module! {
     fn rust_line_up_model;
     fn rust_score_model;
     fn rust_class_confidence;
+    fn rust_expected_success;
     fn rust_simulate_model;
 }

@@ -16,11 +16,26 @@ pub fn expected_accuracy(mastery: ArrayView2<f64>, classes: &[SkillSet]) -> Vec<
     by_skill.collect()
 }
 
+/// For each skill, the chance that two independent draws from a student's posterior agree, over
+/// the students: the consistency index of Wang, Song, Chen, Meng and Ding (2015).
+pub fn expected_consistency(mastery: ArrayView2<f64>) -> Vec<f64> {
+    let by_skill = mastery.columns().into_iter().map(|mastery| {
+        mastery.iter().map(|p| p * p + (1.0 - p) * (1.0 - p)).sum::<f64>() / mastery.len() as f64
+    });
+    by_skill.collect()
+}
+
 #[cfg(test)]
 mod tests {
     use ndarray::array;
 
     use super::*;
+
+    #[test]
+    fn consistency_runs_from_a_coin_toss_to_certainty() {
+        let mastery = array![[0.5, 1.0, 0.75], [0.5, 0.0, 0.25]];
+        assert_eq!(expected_consistency(mastery.view()), [0.5, 1.0, 0.625]);
+    }
 
     #[test]
     fn a_class_against_the_odds_counts_its_smaller_chance() {

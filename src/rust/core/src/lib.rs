@@ -35,6 +35,9 @@ pub mod certainty;
 pub mod diagnostics;
 pub mod inference;
 
+// Checks of a fitted model, which may fit it again.
+pub mod checks;
+
 // The only place that joins models and networks.
 pub mod pipeline;
 

@@ -5,7 +5,8 @@ use ndarray::{Array1, Array2, Axis};
 
 use super::items::correlation;
 use crate::model::Model;
-use crate::{memory, Observations, Progress, Responses, Result};
+use crate::simd::vectorize;
+use crate::{memory, Observations, Progress, Responses, Result, SkillSet, Test};
 
 const PROFILES_PER_BLOCK: usize = 512;
 
@@ -16,37 +17,82 @@ pub fn srmsr(
     observations: &Observations,
     progress: Progress,
 ) -> Result<Option<f64>> {
-    let n_items = model.test().n_items();
     model.test().check(observations)?;
-    let implied = ImpliedMoments::new(model, progress.part(0.5))?;
+    let implied = ImpliedMoments::of_model(model, progress.part(0.5))?;
     let columns = BitColumn::of_items(observations.responses(), progress)?;
     let (mut squares, mut n_pairs) = (0.0, 0);
-    for (first, column) in columns.iter().enumerate() {
-        for (second, other) in columns[..first].iter().enumerate() {
-            if let Some((observed, implied)) =
-                column.correlation(other).zip(implied.correlation(first, second))
-            {
-                squares += (observed - implied).powi(2);
-                n_pairs += 1;
-            }
-        }
-        progress.advance(first as f64 / (n_items * n_items) as f64)?;
-    }
+    for_each_pair(&columns, &implied, progress.part(0.5), |pair| {
+        squares += pair.residual().powi(2);
+        n_pairs += 1;
+    })?;
     Ok((n_pairs > 0).then(|| (squares / f64::from(n_pairs)).sqrt()))
 }
 
-fn binary_correlation(first: f64, second: f64, both: f64) -> Option<f64> {
-    correlation(both - first * second, first * (1.0 - first), second * (1.0 - second))
+/// Two items, among the students who answered both.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pair {
+    /// The earlier item comes first.
+    pub items: [usize; 2],
+    pub n_students: u32,
+    pub observed: Rates,
+    pub implied: Rates,
+}
+
+impl Pair {
+    pub fn residual(&self) -> f64 {
+        self.observed.correlation - self.implied.correlation
+    }
+}
+
+/// The shares of right answers to each of two items, and to both.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rates {
+    pub each: [f64; 2],
+    pub both: f64,
+    pub correlation: f64,
+}
+
+impl Rates {
+    /// `None` if the answers to either item do not vary.
+    #[inline]
+    pub(crate) fn new(each: [f64; 2], both: f64) -> Option<Self> {
+        let [first, second] = each.map(|rate| rate * (1.0 - rate));
+        let correlation = correlation(both - each[0] * each[1], first, second)?;
+        Some(Self { each, both, correlation })
+    }
+}
+
+/// Visits the pairs that have a correlation, both in the answers and in the model.
+pub(crate) fn for_each_pair(
+    columns: &[BitColumn],
+    implied: &ImpliedMoments,
+    progress: Progress,
+    mut visit: impl FnMut(Pair),
+) -> Result<()> {
+    for (second, column) in columns.iter().enumerate() {
+        for (first, other) in columns[..second].iter().enumerate() {
+            // The wider instruction sets count a word's bits in one step.
+            let [n_students, counts @ ..] = vectorize!(|_simd| other.count_with(column));
+            let [one, two, both] = counts.map(|count| f64::from(count) / f64::from(n_students));
+            if let Some((observed, implied)) =
+                Rates::new([one, two], both).zip(implied.rates(first, second))
+            {
+                visit(Pair { items: [first, second], n_students, observed, implied });
+            }
+        }
+        progress.advance(2.0 * second as f64 / columns.len().pow(2) as f64)?;
+    }
+    Ok(())
 }
 
 /// An item's responses, 64 students to a word.
-struct BitColumn {
+pub(crate) struct BitColumn {
     answered: Vec<u64>,
     right: Vec<u64>,
 }
 
 impl BitColumn {
-    fn of_items(responses: &Responses, progress: Progress) -> Result<Vec<Self>> {
+    pub fn of_items(responses: &Responses, progress: Progress) -> Result<Vec<Self>> {
         let zeros = || memory::zeros(responses.n_students().div_ceil(64));
         let columns =
             (0..responses.n_items()).map(|_| Ok(Self { answered: zeros()?, right: zeros()? }));
@@ -62,34 +108,58 @@ impl BitColumn {
         Ok(columns)
     }
 
-    fn correlation(&self, other: &Self) -> Option<f64> {
-        let count = |a: &[u64], b: &[u64]| {
-            f64::from(a.iter().zip(b).map(|(a, b)| (a & b).count_ones()).sum::<u32>())
-        };
-        let n = count(&self.answered, &other.answered);
-        binary_correlation(
-            count(&self.right, &other.answered) / n,
-            count(&self.answered, &other.right) / n,
-            count(&self.right, &other.right) / n,
-        )
+    /// New answers from the same students. `is_right` is asked about each in order.
+    pub fn answered_again(&self, mut is_right: impl FnMut(usize) -> bool) -> Result<Self> {
+        let right = self.answered.iter().enumerate().map(|(word, &answered)| {
+            let bits = SkillSet(answered).iter();
+            bits.fold(0, |right, bit| right | u64::from(is_right(64 * word + bit)) << bit)
+        });
+        let right = memory::collect(right)?;
+        Ok(Self { answered: memory::collect(self.answered.iter().copied())?, right })
+    }
+
+    /// The students who answered both, and of those the ones right on this, the other, and both.
+    #[inline(always)]
+    fn count_with(&self, other: &Self) -> [u32; 4] {
+        let mut counts = [0; 4];
+        let (own, others) =
+            (self.answered.iter().zip(&self.right), other.answered.iter().zip(&other.right));
+        for ((answered, right), (other_answered, other_right)) in own.zip(others) {
+            counts[0] += (answered & other_answered).count_ones();
+            counts[1] += (right & other_answered).count_ones();
+            counts[2] += (answered & other_right).count_ones();
+            counts[3] += (right & other_right).count_ones();
+        }
+        counts
     }
 }
 
 /// The probabilities of a right answer to an item, and to both items of a pair.
-struct ImpliedMoments {
+pub(crate) struct ImpliedMoments {
     single: Array1<f64>,
     joint: Array2<f64>,
 }
 
 impl ImpliedMoments {
-    fn new(model: &Model, progress: Progress) -> Result<Self> {
+    /// At the model's mean parameters.
+    pub fn of_model(model: &Model, progress: Progress) -> Result<Self> {
         let (test, mean) = (model.test(), model.mean_draw());
         let population = mean.population.weighted_profiles(test.hierarchy())?;
+        Self::new(test, &mean.success, &population, progress)
+    }
+
+    /// `success` is by cell, and `population` has profiles with their shares.
+    pub fn new(
+        test: &Test,
+        success: &[f64],
+        population: &[(SkillSet, f64)],
+        progress: Progress,
+    ) -> Result<Self> {
         let mut single = Array1::zeros(test.n_items());
-        let mut joint = Array2::zeros((test.n_items(), test.n_items()));
+        let mut joint = memory::table(test.n_items(), test.n_items())?;
         for block in population.chunks(PROFILES_PER_BLOCK) {
             let success = Array2::from_shape_fn((block.len(), test.n_items()), |(row, item)| {
-                mean.success[test.cell(item, block[row].0)]
+                success[test.cell(item, block[row].0)]
             });
             let weighted = &success * &Array2::from_shape_fn((block.len(), 1), |(i, _)| block[i].1);
             single += &weighted.sum_axis(Axis(0));
@@ -99,8 +169,8 @@ impl ImpliedMoments {
         Ok(Self { single, joint })
     }
 
-    fn correlation(&self, first: usize, second: usize) -> Option<f64> {
-        binary_correlation(self.single[first], self.single[second], self.joint[[first, second]])
+    fn rates(&self, first: usize, second: usize) -> Option<Rates> {
+        Rates::new([self.single[first], self.single[second]], self.joint[[first, second]])
     }
 }
 

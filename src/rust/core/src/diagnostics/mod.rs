@@ -1,6 +1,6 @@
 //! What a summary says about items, profiles and a model's fit.
 
-mod correlations;
+pub(crate) mod correlations;
 mod faults;
 mod items;
 mod rates;
@@ -8,7 +8,7 @@ mod rates;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-pub use correlations::srmsr;
+pub use correlations::{srmsr, Pair, Rates};
 pub use faults::Fault;
 pub use items::{success_by_skills_held, ItemStatistics};
 pub use rates::mastery_rates;

@@ -10,9 +10,9 @@ use crate::simd::{padded, vectorize, Buffer, Simd, Vector};
 use crate::{Labels, Observations, Progress, Result, SkillSet};
 
 /// Fixed, so that a student scored alone gets the same result to the last bit.
-const GROUP_SIZE: usize = 4;
+pub(super) const GROUP_SIZE: usize = 4;
 /// A block of students holds about this many posterior probabilities.
-const BLOCK_VALUES: usize = 1 << 17;
+pub(super) const BLOCK_VALUES: usize = 1 << 17;
 
 pub(super) fn posterior(
     (space, scoring): (&ProfileSpace, &Scoring),

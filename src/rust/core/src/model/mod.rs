@@ -7,6 +7,7 @@ mod posterior;
 mod scoring;
 mod simulate;
 mod skillwise;
+mod success;
 pub(crate) mod walker;
 
 use std::sync::OnceLock;

@@ -12,10 +12,10 @@ use crate::random::{stream, Generator};
 use crate::{Observations, Progress, Result, SkillSet, Test};
 
 /// A student's chain starts afresh after this many draws.
-const DRAWS_PER_CHAIN: usize = 16;
+pub(super) const DRAWS_PER_CHAIN: usize = 16;
 /// A model with fewer draws, such as a single estimate, goes through them again.
 pub(super) const FEWEST_DRAWS: usize = 4 * DRAWS_PER_CHAIN;
-const BLOCK_ROWS: usize = 64;
+pub(super) const BLOCK_ROWS: usize = 64;
 
 pub(super) fn posterior(
     (test, scoring): (&Test, &Scoring),
@@ -24,32 +24,15 @@ pub(super) fn posterior(
     classes: Option<&[SkillSet]>,
     progress: Progress,
 ) -> Result<Posterior> {
-    let n_stages = scoring.n_draws;
-    let draws: Vec<_> =
-        draws.iter().map(|(success, table)| Conditionals::new(success, table)).collect();
-    let streams = Streams::new(test.n_items());
+    let chains = Chains::new((test, scoring), draws);
 
     Posterior::in_blocks((rows.n_students(), test.n_skills()), BLOCK_ROWS, |block| {
         let mut walker = Walker::new(test);
         let beliefs = block.map(|student| {
             progress.advance(1.0 / rows.n_students() as f64)?;
-            let row = rows.responses().row(student);
-            let mut rng = streams.of(row);
-            walker.take_up(row, rows.labels(student));
-            let (mut mastery, mut visited) =
-                (vec![0.0; test.n_skills()], Vec::with_capacity(n_stages * SWEEPS_PER_DRAW));
-            for (stage, draw) in draws.iter().cycle().take(n_stages).enumerate() {
-                if stage % DRAWS_PER_CHAIN == 0 {
-                    walker.settle(draw, &mut rng);
-                }
-                walker.record(
-                    draw,
-                    1.0 / n_stages as f64,
-                    &mut mastery,
-                    |profile| visited.push(profile),
-                    &mut rng,
-                );
-            }
+            let mut visited = Vec::with_capacity(chains.n_visits());
+            let mastery =
+                chains.walk(&mut walker, (rows, student), |_, profile| visited.push(profile));
             let chance_of = |class: SkillSet| {
                 let agrees = |profile: &&SkillSet| (profile.0 ^ class.0) & scoring.assessed.0 == 0;
                 visited.iter().filter(agrees).count() as f64 / visited.len() as f64
@@ -59,6 +42,50 @@ pub(super) fn posterior(
         });
         beliefs.collect()
     })
+}
+
+/// The walk that every student takes through the draws.
+pub(super) struct Chains {
+    draws: Vec<Conditionals>,
+    n_stages: usize,
+    n_skills: usize,
+    streams: Streams,
+}
+
+impl Chains {
+    pub fn new((test, scoring): (&Test, &Scoring), draws: &[(&[f64], &FactorTable)]) -> Self {
+        Self {
+            draws: draws.iter().map(|(success, table)| Conditionals::new(success, table)).collect(),
+            n_stages: scoring.n_draws,
+            n_skills: test.n_skills(),
+            streams: Streams::new(test.n_items()),
+        }
+    }
+
+    pub fn n_visits(&self) -> usize {
+        self.n_stages * SWEEPS_PER_DRAW
+    }
+
+    /// A student's mastery probabilities. `visit` gets each profile with the place of its draw.
+    pub fn walk(
+        &self,
+        walker: &mut Walker,
+        (rows, student): (&Observations, usize),
+        mut visit: impl FnMut(usize, SkillSet),
+    ) -> Vec<f64> {
+        let row = rows.responses().row(student);
+        let (mut rng, mut mastery) = (self.streams.of(row), vec![0.0; self.n_skills]);
+        walker.take_up(row, rows.labels(student));
+        let draws = self.draws.iter().enumerate().cycle().take(self.n_stages);
+        for (stage, (place, draw)) in draws.enumerate() {
+            if stage % DRAWS_PER_CHAIN == 0 {
+                walker.settle(draw, &mut rng);
+            }
+            let share = 1.0 / self.n_stages as f64;
+            walker.record(draw, share, &mut mastery, |profile| visit(place, profile), &mut rng);
+        }
+        mastery
+    }
 }
 
 /// Random streams seeded by the answers, so that a student's result is the same in any company.

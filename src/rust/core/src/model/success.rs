@@ -1,0 +1,191 @@
+//! Each student's chance of a right answer to each item, under their posterior.
+
+use std::ops::Range;
+
+use ndarray::linalg::general_mat_mul;
+use ndarray::{aview1, Array2, ArrayView2};
+use rayon::prelude::*;
+
+use super::listed::{BLOCK_VALUES, GROUP_SIZE};
+use super::skillwise::{Chains, BLOCK_ROWS, DRAWS_PER_CHAIN};
+use super::walker::Walker;
+use super::{evenly_chosen, Model, Scoring};
+use crate::likelihood::{Kernel, LogPrior, ProfileSpace};
+use crate::population::{Priors, Shares};
+use crate::simd::{padded, vectorize, Buffer};
+use crate::{memory, Observations, Progress, Responses, Result};
+
+/// A table is filled in parts of about this many values, so that it is not held twice.
+const PART_VALUES: usize = 1 << 22;
+
+impl Model {
+    /// Students by items. A student's row does not depend on the other students.
+    pub fn expected_success(
+        &self,
+        students: &Observations,
+        progress: Progress,
+    ) -> Result<Array2<f64>> {
+        let (n_students, n_items) = (students.n_students(), self.test.n_items());
+        let mut table = memory::table(n_students, n_items)?;
+        let everyone = memory::collect(0..n_students)?;
+        for part in everyone.chunks(PART_VALUES.div_ceil(n_items)) {
+            let progress = progress.part(part.len() as f64 / n_students as f64);
+            let rows =
+                self.map_success(&students.select(part)?, None, |_, p| p.to_vec(), progress)?;
+            for (&student, row) in part.iter().zip(rows) {
+                table.row_mut(student).assign(&aview1(&row));
+            }
+        }
+        Ok(table)
+    }
+
+    /// What `summarise` makes of each student's number and their chances by item. If `asked` is
+    /// given, only the items that a student answers there are sure to have their chances.
+    pub(crate) fn map_success<T: Send>(
+        &self,
+        students: &Observations,
+        asked: Option<&Responses>,
+        summarise: impl Fn(usize, &[f64]) -> T + Sync,
+        progress: Progress,
+    ) -> Result<Vec<T>> {
+        self.test.check(students)?;
+        let Priors::Listed(shares) = self.priors()? else {
+            return self.map_sampled_success(students, asked, summarise, progress);
+        };
+        let space = self.space(shares[0])?;
+        let (draws, n_rows) = (self.with_success(shares), students.n_students());
+        let block_rows = (BLOCK_VALUES / padded::<f64>(space.n_profiles())).clamp(64, 1024);
+        in_blocks(n_rows, block_rows, |block| {
+            let rows = students.select(&block.clone().collect::<Vec<_>>())?;
+            let progress = progress.part(block.len() as f64 / n_rows as f64);
+            let table = listed_success(space, &draws, &rows, progress)?;
+            let chances = table.as_slice().expect("it is by row").chunks_exact(table.ncols());
+            Ok(block.zip(chances).map(|(student, chances)| summarise(student, chances)).collect())
+        })
+    }
+
+    fn map_sampled_success<T: Send>(
+        &self,
+        students: &Observations,
+        asked: Option<&Responses>,
+        summarise: impl Fn(usize, &[f64]) -> T + Sync,
+        progress: Progress,
+    ) -> Result<Vec<T>> {
+        // Sampling spends random numbers skill by skill, so it works in the model's own order.
+        let arrangement = self.own_arrangement();
+        let (arranged, places) = (self.arranged(&arrangement)?, arrangement.inverse().items);
+        let Priors::OneFactor(tables) = arranged.priors()? else {
+            unreachable!("arranging keeps the kind")
+        };
+        let (test, draws) = (&arranged.test, arranged.with_success(tables));
+        let chains = Chains::new((test, &arranged.scoring), &draws);
+        let rows = arrangement.observations(students, progress)?;
+        in_blocks(rows.n_students(), BLOCK_ROWS, |block| {
+            let (mut walker, mut chances) = (Walker::new(test), vec![0.0; test.n_items()]);
+            let summaries = block.map(|student| {
+                progress.advance(1.0 / rows.n_students() as f64)?;
+                let items: Vec<usize> = match asked {
+                    Some(asked) => asked.row(student).answers().map(|(item, _)| item).collect(),
+                    None => (0..test.n_items()).collect(),
+                };
+                items.iter().for_each(|&item| chances[item] = 0.0);
+                chains.walk(&mut walker, (&rows, student), |draw, profile| {
+                    for &item in &items {
+                        chances[item] += known(draws[draw].0[test.cell(places[item], profile)]);
+                    }
+                });
+                items.iter().for_each(|&item| chances[item] /= chains.n_visits() as f64);
+                Ok(summarise(student, &chances))
+            });
+            summaries.collect()
+        })
+    }
+
+    /// The model with a few of its draws, for when many students need only a rough score.
+    pub(crate) fn thinned(&self, n_draws: usize) -> Result<Self> {
+        let draws = evenly_chosen(&self.draws, n_draws).cloned().collect();
+        let scoring = Scoring::plain(&self.test, n_draws.max(DRAWS_PER_CHAIN));
+        Self::new(self.test.clone(), draws)?.with(scoring)
+    }
+}
+
+/// As in the likelihood, both answers are as likely in a cell without an estimate.
+fn known(success: f64) -> f64 {
+    if success.is_nan() {
+        0.5
+    } else {
+        success
+    }
+}
+
+fn in_blocks<T: Send>(
+    n_rows: usize,
+    block_rows: usize,
+    work: impl Fn(Range<usize>) -> Result<Vec<T>> + Sync,
+) -> Result<Vec<T>> {
+    let firsts = (0..n_rows).into_par_iter().step_by(block_rows);
+    let blocks = firsts.map(|first| work(first..n_rows.min(first + block_rows)));
+    let mut all = memory::with_room(n_rows)?;
+    all.extend(blocks.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    Ok(all)
+}
+
+fn listed_success(
+    space: &ProfileSpace,
+    draws: &[(&[f64], &Shares)],
+    rows: &Observations,
+    progress: Progress,
+) -> Result<Array2<f64>> {
+    let (n_rows, n_items, n_profiles) =
+        (rows.n_students(), space.test().n_items(), space.n_profiles());
+    let stride = padded::<f64>(n_profiles);
+    let mut kernel = Kernel::with_group_size(space, rows.responses(), GROUP_SIZE, progress)?;
+    let (mut prior, mut lines) = (LogPrior::flat(space), Buffer::try_zeros(n_rows * stride)?);
+    let (mut by_profile, mut table) =
+        (memory::table(n_profiles, n_items)?, Array2::zeros((n_rows, n_items)));
+    for (success, shares) in draws {
+        kernel.load_success(success);
+        prior.load(&shares.values);
+        vectorize!(|simd| for (row, line) in lines.chunks_exact_mut(stride).enumerate() {
+            let total: f64 = kernel.weights(simd, row, prior.given(rows.labels(row)), line).total;
+            let scale = (total * draws.len() as f64).recip();
+            line.iter_mut().for_each(|weight| *weight *= scale);
+        });
+        for (item, column) in by_profile.columns_mut().into_iter().enumerate() {
+            let cells = column.into_iter().zip(space.cells(item));
+            cells.for_each(|(chance, &cell)| *chance = known(success[cell as usize]));
+        }
+        let weights = ArrayView2::from_shape((n_rows, stride), &lines[..]).expect("a line a row");
+        let (weights, _padding) = weights.split_at(ndarray::Axis(1), n_profiles);
+        general_mat_mul(1.0, &weights, &by_profile, 1.0, &mut table);
+        progress.advance(1.0 / draws.len() as f64)?;
+    }
+    Ok(table.mapv_into(|chance| chance.min(1.0)))
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+    use crate::population::LEVELS;
+    use crate::{Labels, SkillSet, Test};
+
+    #[test]
+    fn chances_follow_answers_and_labels_whether_profiles_are_listed_or_drawn() {
+        // The first item is the easier, so the model's own order is not this one.
+        let (test, success) = (Test::from_bits(&[1, 2, 1], 2), [0.4, 0.6, 0.3, 0.7, 0.1, 0.9]);
+        let holds_second = Labels { held: SkillSet(2), lacked: SkillSet::NONE };
+        let responses = Responses::of(array![[9, 9, 1], [9, 9, 9]]);
+        let students = Observations::new(responses, vec![Labels::NONE, holds_second]).unwrap();
+        let models = [
+            (Model::listed(&test, &success, &[0.25; 4]), 1e-12),
+            (Model::one_factor(&test, &success, &[0.5; 2 * LEVELS]), 0.07),
+        ];
+        for (model, noise) in models {
+            let found = model.unwrap().expected_success(&students, Progress::unwatched()).unwrap();
+            let errors = found - array![[0.58, 0.5, 0.82], [0.5, 0.7, 0.5]];
+            assert!(errors.iter().all(|error| error.abs() < noise), "{errors}");
+        }
+    }
+}
