@@ -41,27 +41,34 @@ judge_classes <- function(judge, prob, call = rlang::caller_env()) {
   certainty
 }
 
-# As judge_classes(), where a `calibration` from elsewhere may assess skills that the judge knows
-# nothing about. The calibration then speaks for those, and they have no interval.
+# As judge_classes(), with a `calibration` from elsewhere. A Bayesian one allows for its own
+# uncertainty and knows more than these students can tell, so it speaks for the classes. A point
+# estimate speaks only for the skills that the judge knows nothing about, which have no interval.
 judge_with_calibration <- function(judge, calibration, prob, call) {
   certainty <- judge_classes(judge, prob, call)
   # The fit may not keep its judge, whose probabilities this needs.
   certainty$consistency <- consistency_of(judge$prob, call)
   borrowed <- calibration$assessed & !judge$assessed
-  if (!any(borrowed)) {
+  certainty$rate_interval[borrowed, ] <- NA
+  knows_more <- is.null(calibration$certainty) && calibration$method %in% c("bayes", "true")
+  spoken_for <- if (knows_more) calibration$assessed else borrowed
+  if (!any(spoken_for)) {
     return(certainty)
   }
   classes <- classify(prob, judge$test$prerequisites)
   judged <- rust_value(rust_judge_classes(classes, calibration$prob, classes), call)
-  certainty$skill[borrowed] <- judged$accuracy[borrowed]
-  certainty$consistency[borrowed] <- consistency_of(calibration$prob, call)[borrowed]
-  certainty$rate_interval[borrowed, ] <- NA
+  certainty$skill[spoken_for] <- judged$accuracy[spoken_for]
+  certainty$consistency[spoken_for] <- consistency_of(calibration$prob, call)[spoken_for]
   confidence <- function(skills) {
     confidence_in(with_assessed(calibration$model, skills), judge$observations, classes, call)
   }
-  # The chance that the borrowed skills are right, given that the others are.
-  given <- confidence(calibration$assessed) / pmax(confidence(judge$assessed), .Machine$double.xmin)
-  certainty$profile <- certainty$profile * pmin(given, 1)
+  whole <- confidence(calibration$assessed)
+  certainty$profile <- if (knows_more) {
+    whole
+  } else {
+    # The chance that the borrowed skills are right, given that the others are.
+    certainty$profile * pmin(whole / pmax(confidence(judge$assessed), .Machine$double.xmin), 1)
+  }
   certainty
 }
 

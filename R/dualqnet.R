@@ -38,7 +38,8 @@
 #' @param mastery Known labels: a students-by-skills table of 0, 1, and `NA` where unknown. With
 #'   ids, it needs rows only for the students who have labels.
 #' @param calibration A model to use in step 1, from [fit_cdm()] or `GDINA::GDINA()`. It may have
-#'   been fitted to other students who took the same items.
+#'   been fitted to other students who took the same items. A Bayesian one then gives the expected
+#'   accuracy too, on the assumption that these students are like its own.
 #' @param control Settings from [dualqnet_control()].
 #' @return A fit of class `dualqnet`. Use [predict()][predict.dualqnet_fit] for students' skills,
 #'   `summary()`, `plot()`, `coef()`, `tidy()`, `glance()` and `augment()` to read it, and

@@ -185,7 +185,9 @@ starts_trial <- function(n, n_skills, starts) {
 
 bench_starts <- function() {
   set.seed(2027)
-  missed <- function(...) mean(trials(300, function() starts_trial(...)))
+  missed <- function(n, n_skills, starts) {
+    mean(trials(300, function() starts_trial(n, n_skills, starts)))
+  }
   report("EM's starts", data.frame(
     students = c("1,000 or 3,000", "100 or 300", "1,000 or 3,000"),
     skills = c("2 or 3", "2 or 3", "4 or 5"),

@@ -38,7 +38,8 @@ ids, it needs rows only for the students who have labels.}
 are known by their row names, or else numbered.}
 
 \item{calibration}{A model to use in step 1, from \code{\link[=fit_cdm]{fit_cdm()}} or \code{GDINA::GDINA()}. It may have
-been fitted to other students who took the same items.}
+been fitted to other students who took the same items. A Bayesian one then gives the expected
+accuracy too, on the assumption that these students are like its own.}
 
 \item{control}{Settings from \code{\link[=dualqnet_control]{dualqnet_control()}}.}
 

@@ -136,3 +136,11 @@ test_that("comparisons leave out the skill, and keep the students", {
   expect_false(anyNA(c(study$par, study$expected_aar[2])))
   expect_identical(unname(colMeans(is.na(study[paste0("skill_", 1:4)]))), is_add + 0)
 })
+
+test_that("a Bayesian calibration from elsewhere speaks for the classes that it taught", {
+  class <- withr::with_seed(3, simulate_cdm(310, example_q))$responses
+  fit <- dualqnet(class[1:10, ], example_q, calibration = fit_cdm(class[-(1:10), ], example_q))
+  prob <- predict(fit$calibration)
+  right <- ifelse(predict(fit, type = "class") == 1, prob, 1 - prob)
+  expect_equal(glance(fit)$expected_aar, mean(right), tolerance = 1e-6)
+})

@@ -52,7 +52,7 @@ test_that("an argument that a method would ignore is an error", {
     predict, print, summary, coef, tidy, glance, augment, plot, logLik, nobs, simulate
   )
   for (method in methods) {
-    expect_error(method(fit, conf.int = TRUE), "conf.int")
+    expect_error(method(fit, robust = TRUE), "robust")
   }
   others <- list(summary(fit), skill_hierarchy(b ~ a), compare_methods(a = fit, b = fit))
   for (other in others) {

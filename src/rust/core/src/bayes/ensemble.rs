@@ -7,7 +7,7 @@ use super::chain::{Sampler, State, Trace};
 use super::effort::{chains_wanted, Average};
 use super::factor::Factor;
 use super::parts::{Drawer, Learner};
-use super::Settings;
+use super::{Settings, SETTLED_ERROR};
 use crate::model::{evenly_chosen, Model, Scoring};
 use crate::observations::Collapsed;
 use crate::random::stream;
@@ -66,7 +66,7 @@ impl Ensemble {
                 all.ends.push(State { items: end.items, population: end.population.into() });
                 all.mastery.add(&opinion);
             }
-            let error = all.errors().mean().unwrap_or(0.0);
+            let error = error_to_reduce(&all.errors(), settings.tolerance);
             wanted = chains_wanted(wanted, error, settings.tolerance, effort.most_chains);
         }
         progress.advance(1.0)?;
@@ -86,5 +86,29 @@ impl Ensemble {
         rates.sort_unstable_by(f64::total_cmp);
         let tail = (rates.len() as f64 * TAIL) as usize;
         [rates[tail], rates[rates.len() - 1 - tail]]
+    }
+}
+
+/// The skills' mean error. Once that is tolerable it is the worst skill's, which a mean over many
+/// skills can hide, on the scale on which the default tolerance just settles it.
+fn error_to_reduce(errors: &Array1<f64>, tolerance: f64) -> f64 {
+    match errors.mean().unwrap_or(0.0) {
+        mean if mean > tolerance => mean,
+        _ => errors.fold(0.0, |a, &b| b.max(a)) * Settings::default().tolerance / SETTLED_ERROR,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_unsettled_skill_among_many_asks_for_more_chains() {
+        let tolerance = Settings::default().tolerance;
+        let asks_for_more = |worst| {
+            let errors = [vec![0.001; 19], vec![worst]].concat();
+            error_to_reduce(&errors.into(), tolerance) > tolerance
+        };
+        assert!(asks_for_more(1.1 * SETTLED_ERROR) && !asks_for_more(0.9 * SETTLED_ERROR));
     }
 }

@@ -21,6 +21,8 @@ const Z_VARIANCE: f64 = 0.01;
 const LOGIT_VARIANCE: f64 = 0.25;
 /// A reversed key needs a log likelihood ratio this far above the log of the number of items.
 const MARGIN: f64 = 0.5;
+/// A negative correlation that rests on fewer wrong answers than this may be a few slips.
+const FEWEST_WRONG: u32 = 5;
 const MOST_ROUNDS: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,7 +64,9 @@ pub(super) fn find_faults(
         let opposes_related = related.is_some_and(|related| {
             related.r < NEGATIVE && related.is_below(0.0, NEGATIVE_LEVEL / n_items)
         });
-        if (suspected[item] && rest.r < NEGATIVE) || (opposes_related && rest.r < 0.0) {
+        let is_opposed =
+            (suspected[item] && rest.r < NEGATIVE) || (opposes_related && rest.r < 0.0);
+        if is_opposed && tallies[item].answered - tallies[item].right >= FEWEST_WRONG {
             return Some(Fault::Miskeyed);
         }
         (is_low(&as_keyed[item]) && rest.is_below(SOUND, WEAK_LEVEL / n_items))
@@ -178,6 +182,21 @@ mod tests {
         assert_eq!(found[..8], [Some(Fault::Miskeyed); 8]);
         assert_eq!(found[8], Some(Fault::Weak));
         assert_eq!(found[9..], [None; 11]);
+    }
+
+    #[test]
+    fn a_few_slips_by_strong_students_are_no_reversed_key() {
+        let fault = |slips: usize| {
+            let answer = |(student, item): (usize, usize)| match item {
+                0 => student >= slips,
+                _ => student < slips || (student * 7 + item * 3) % 10 < student % 5,
+            };
+            let students =
+                Observations::of(Array2::from_shape_fn((60, 20), answer).mapv(i32::from));
+            let test = Test::from_bits(&[1; 20], 1);
+            ItemStatistics::new(&test, &students, Progress::unwatched()).unwrap().faults[0]
+        };
+        assert_eq!((fault(3), fault(8)), (Some(Fault::Weak), Some(Fault::Miskeyed)));
     }
 
     #[test]

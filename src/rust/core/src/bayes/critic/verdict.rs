@@ -93,8 +93,14 @@ impl Critic<'_> {
         let doubts = Doubts::mean(doubts.iter());
         let losses =
             loss.mean() - (1.0 - doubts.strength()) * ALLOWANCE / (n_students as f64).sqrt();
-        let sharpness: Vec<f64> =
-            skills.iter().zip(losses).map(|(claims, loss)| claims.sharpness(loss)).collect();
+        // Linked skills share a factor, so that none becomes likelier than its prerequisite.
+        let shared = |skill| {
+            let group = self.test.hierarchy().connected_to(skill);
+            let open = group.iter().flat_map(|member| skills[member].open.clone()).collect();
+            let assessed = group.iter().filter(|&member| self.assessed.has(member));
+            Claims { open, ..skills[skill] }.sharpness(assessed.map(|k| losses[(0, k)]).sum())
+        };
+        let sharpness: Vec<f64> = (0..skills.len()).map(shared).collect();
         let shifts = skills.iter().zip(&sharpness).map(|(claims, &factor)| claims.shift(factor));
         Ok(Verdict { rate_shifts: shifts.collect(), sharpness, doubts })
     }
