@@ -15,9 +15,9 @@ augment.dualqnet_fit <- function(x, newdata = NULL, ..., data = NULL) {
   } else {
     students <- order(rows_of_data(data, fit, call))
     c(
-      lapply(id[!names(id) %in% names(data)], `[`, students),
+      column_rows(id[!names(id) %in% names(data)], students),
       as.data.frame(data),
-      lapply(results, `[`, students)
+      column_rows(results, students)
     )
   }
   # Data that was augmented before carries the old results, which the new ones replace.

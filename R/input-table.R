@@ -143,11 +143,16 @@ drop_padding <- function(table) {
     return(table)
   }
   cells <- table$cells
-  table$cells <- if (is.matrix(cells)) cells[-rows, , drop = FALSE] else lapply(cells, `[`, -rows)
+  table$cells <- if (is.matrix(cells)) cells[-rows, , drop = FALSE] else column_rows(cells, -rows)
   table$row_numbers <- row_numbers(table)[-rows]
   table["row_names"] <- list(table$row_names[-rows])
   table$n <- table$n - length(rows)
   table
+}
+
+# Not lapply(columns, `[`, rows): bit64 4.8 ignores an index that comes through the dots.
+column_rows <- function(columns, rows) {
+  lapply(columns, function(column) column[rows])
 }
 
 # Positions in the table as the user gave it, for messages.
