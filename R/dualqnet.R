@@ -123,5 +123,15 @@ network_mastery <- function(network, calibration, call) {
 
 #' @export
 score_students.dualqnet <- function(fit, observations) { # nolint: object_name_linter.
-  score_students.dualqnet_network(fit, observations)
+  if (scores_with_network(fit)) {
+    return(score_students.dualqnet_network(fit, observations))
+  }
+  prob <- score_model(fit$calibration$model, observations, call = NULL)$prob
+  fill_with_rates(prob, !has_answers(observations), fit$prob)
+}
+
+# Whether a fit's probabilities are its network's. A dualqnet() fit whose network strays from the
+# calibration has `scorer = "model"`. Earlier fits have no `scorer`, and use their network.
+scores_with_network <- function(fit) {
+  !is.null(fit[["network"]]) && !identical(fit[["scorer"]], "model")
 }

@@ -177,3 +177,11 @@ test_that("a network that is far from its calibration says so", {
   expect_match(summary(rough)$notes, "from the calibration's", all = FALSE)
   expect_false(any(grepl("from the calibration's", summary(fit)$notes)))
 })
+
+test_that("a fit that has set its network aside scores new students with the model", {
+  expect_true(scores_with_network(fit))
+  expect_false(scores_with_network(fit$calibration))
+  fit$scorer <- "model"
+  expect_false(scores_with_network(fit))
+  expect_identical(predict(fit, example_responses), predict(fit$calibration, example_responses))
+})
