@@ -7,24 +7,9 @@ plot_items <- function(fit, items, call) {
   } else {
     pick(items, names, "item", "items", call)
   }
-  titles <- stats::setNames(mark_unassessed(names, assessed_items(fit), "\n"), names)
+  titles <- mark_unassessed(names, assessed_items(fit), "\n")[shown]
   modelled <- modelled_curves(fit, shown)
-  observed <- observed_curves(fit, shown)
-  ggplot2::ggplot(mapping = ggplot2::aes(.data$held, .data$success)) +
-    (if (!is.null(modelled)) model_layers(modelled)) +
-    ggplot2::geom_point(
-      ggplot2::aes(size = .data$answered), observed,
-      shape = 21, colour = plot_colours[["vermilion"]], stroke = 0.8
-    ) +
-    ggplot2::facet_wrap(
-      ggplot2::vars(.data$item),
-      drop = FALSE, labeller = ggplot2::as_labeller(titles)
-    ) +
-    ggplot2::scale_size_area(max_size = 4, guide = "none") +
-    ggplot2::scale_x_continuous(breaks = whole_breaks, expand = c(0.1, 0)) +
-    ggplot2::scale_y_continuous(
-      limits = c(0, 1), breaks = c(0, 0.5, 1), labels = percent, expand = c(0.1, 0)
-    ) +
+  items_figure(modelled, observed_curves(fit, shown), titles, max(rowSums(fit$test$q)[shown])) +
     ggplot2::labs(
       title = "Item curves", x = "Number of the item's skills mastered", y = "Right answers",
       subtitle = if (is.null(items) && length(shown) < length(names)) {
@@ -34,9 +19,61 @@ plot_items <- function(fit, items, call) {
         if (!is.null(modelled)) "Line: the model, with a dot for each combination of skills.\n",
         "Circles: the students so classified, larger where there are more."
       )
+    )
+}
+
+# Facets take ten times as long to draw, so the items' frames are laid out in a single panel.
+items_figure <- function(modelled, observed, titles, most_held) {
+  frames <- item_frames(titles, most_held)
+  place <- function(curves) {
+    frame <- frames[as.integer(curves$item), ]
+    cbind(curves, x = frame$x + curves$held, y = frame$y + curves$success)
+  }
+  margin <- 0.12 * c(most_held, 1)
+  edges <- ggplot2::aes(
+    xmin = .data$x - margin[1], xmax = .data$x + most_held + margin[1],
+    ymin = .data$y - margin[2], ymax = .data$y + 1 + margin[2]
+  )
+  name <- ggplot2::aes(.data$x + most_held / 2, .data$y + 1.18, label = .data$title)
+  ggplot2::ggplot(mapping = ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_rect(edges, frames, fill = NA, colour = "grey80") +
+    ggplot2::geom_text(name, frames, size = 3, vjust = 0, lineheight = 0.8) +
+    (if (!is.null(modelled)) model_layers(place(modelled))) +
+    ggplot2::geom_point(
+      ggplot2::aes(size = .data$answered), place(observed),
+      shape = 21, colour = plot_colours[["vermilion"]], stroke = 0.8
     ) +
+    ggplot2::scale_size_area(max_size = 4, guide = "none") +
+    frame_scales(frames, most_held) +
     theme_dualqnet() +
-    ggplot2::theme(panel.border = ggplot2::element_rect(fill = NA, colour = "grey80"))
+    ggplot2::theme(panel.grid.major = ggplot2::element_blank())
+}
+
+# The origin of each item's frame, row by row from the top.
+item_frames <- function(titles, most_held) {
+  n_columns <- ceiling(sqrt(length(titles)))
+  place <- seq_along(titles) - 1
+  height <- if (any(grepl("\n", titles, fixed = TRUE))) 2 else 1.65
+  # A title has the width of its frame, so a long one loses its middle.
+  half <- max(45 %/% n_columns, 2)
+  titles <- sub(sprintf("^(.{%1$d}).{3,}(.{%1$d})", half), "\\1..\\2", titles, perl = TRUE)
+  data.frame(
+    title = titles, x = place %% n_columns * 1.35 * most_held, y = -(place %/% n_columns) * height
+  )
+}
+
+frame_scales <- function(frames, most_held) {
+  repeated <- function(scale, origins, breaks, labels, expand) {
+    origins <- unique(origins)
+    breaks <- c(outer(breaks, origins, "+"))
+    scale(breaks = breaks, labels = rep(labels, length(origins)), expand = expand)
+  }
+  held <- intersect(whole_breaks(c(0, most_held)), 0:most_held)
+  chances <- c(0, 0.5, 1)
+  list(
+    repeated(ggplot2::scale_x_continuous, frames$x, held, held, c(0, 0.02)),
+    repeated(ggplot2::scale_y_continuous, frames$y, chances, percent(chances), c(0, 0.02, 0, 0.4))
+  )
 }
 
 whole_breaks <- function(limits) {
@@ -46,8 +83,9 @@ whole_breaks <- function(limits) {
 
 model_layers <- function(modelled) {
   blue <- plot_colours[["blue"]]
+  means <- stats::aggregate(y ~ item + x, modelled, mean)
   list(
-    ggplot2::stat_summary(data = modelled, geom = "line", fun = mean, colour = blue),
+    ggplot2::geom_line(ggplot2::aes(group = .data$item), means, colour = blue),
     ggplot2::geom_point(data = modelled, colour = blue, size = 0.8)
   )
 }

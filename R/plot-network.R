@@ -19,6 +19,10 @@ plot_network <- function(fit, call) {
   weights <- network_weights(fit, call)
   units <- network_units(weights, fit)
   edges <- network_edges(weights[weights$input != "(bias)", ], units)
+  network_figure(units, edges)
+}
+
+network_figure <- function(units, edges) {
   shown <- strongest_edges(edges)
   places <- units[!duplicated(units[c("x", "y")]), ]
   ggplot2::ggplot(mapping = ggplot2::aes(.data$x, .data$y)) +
@@ -183,10 +187,13 @@ plot_training <- function(fit, call) {
     measure = in_order(rep(unname(measures), each = nrow(history))),
     value = unlist(history[names(measures)], use.names = FALSE)
   )
-  curves <- curves[!is.na(curves$value), ]
+  training_figure(curves[!is.na(curves$value), ], if (inherits(fit, "dualqnet")) fit$control$epochs)
+}
+
+training_figure <- function(curves, pre_training_epochs) {
   mapping <- ggplot2::aes(.data$epoch, .data$value, colour = .data$students)
   ggplot2::ggplot(curves, mapping) +
-    (if (max(history$epoch) > 1) {
+    (if (max(curves$epoch) > 1) {
       ggplot2::geom_line(ggplot2::aes(linetype = .data$students))
     } else {
       ggplot2::geom_point()
@@ -194,7 +201,7 @@ plot_training <- function(fit, call) {
     ggplot2::facet_wrap(ggplot2::vars(.data$measure), scales = "free_y") +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     scale_dualqnet("colour") +
-    (if (inherits(fit, "dualqnet")) fine_tuning_mark(fit$control$epochs)) +
+    (if (!is.null(pre_training_epochs)) fine_tuning_mark(pre_training_epochs)) +
     ggplot2::labs(title = "Training", x = "Epoch", y = NULL, colour = NULL, linetype = NULL) +
     theme_dualqnet()
 }

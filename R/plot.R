@@ -19,7 +19,8 @@
 #' @param items The names of the items to show. By default, the first 36.
 #' @param newdata For `"heatmap"` and `"student"`, the responses of other students to show.
 #' @param ... Not used.
-#' @return A ggplot object, which is drawn when printed.
+#' @return A ggplot object, which is drawn when printed. It holds only what it shows, so a saved
+#'   plot of one student has nothing of the others but the group's rates.
 #' @references Tao et al. (2024). Cognitive diagnosis method via Q-matrix-embedded neural
 #'   networks. *Applied Sciences*, 14(22), 10380. \doi{10.3390/app142210380}
 #' @examples
@@ -67,6 +68,9 @@ check_plot_arguments <- function(type, arguments, call) {
   }
 }
 
+# A ggplot keeps the frame of the function that made it, and saveRDS() saves that too. So each
+# plot_*() picks what is shown, and only that goes to the *_figure() which makes the plot.
+
 scale_x_percent <- function() {
   ggplot2::scale_x_continuous(limits = c(0, 1), labels = percent, expand = c(0.03, 0))
 }
@@ -83,6 +87,10 @@ plot_mastery <- function(fit, call) {
   skills <- skill_table(fit)
   labels <- mark_unassessed(skills$skill, fit$assessed)
   skills$skill <- in_order(labels, rev(labels[order(-skills$rate)]))
+  mastery_figure(skills)
+}
+
+mastery_figure <- function(skills) {
   has_interval <- !all(is.na(skills$lower))
   bounds <- ggplot2::aes(xmin = .data$lower, xmax = .data$upper)
   ggplot2::ggplot(skills, ggplot2::aes(.data$rate, .data$skill)) +
@@ -95,7 +103,7 @@ plot_mastery <- function(fit, call) {
       title = "Mastery by skill", x = "Students who have mastered the skill", y = NULL,
       caption = if (has_interval) "Lines show 95% intervals."
     ) +
-    theme_skill_bars(ncol(fit$prob))
+    theme_skill_bars(nrow(skills))
 }
 
 most_heatmap_rows <- 500
@@ -114,21 +122,25 @@ plot_heatmap <- function(fit, students, call) {
     prob = replace(c(prob[rows, ]), absent[rows], NA)
   )
   named <- length(rows) <= most_heatmap_names
-  tiles <- ggplot2::geom_tile(width = 1, colour = if (named) "white" else NA)
-  ggplot2::ggplot(cells, ggplot2::aes(.data$skill, .data$student, fill = .data$prob)) +
-    # A raster cannot leave a column empty.
-    (if (named || !all(fit$assessed)) tiles else ggplot2::geom_raster()) +
-    ggplot2::scale_x_discrete(drop = FALSE) +
-    ggplot2::scale_fill_gradient2(
-      low = plot_colours[["orange"]], mid = "grey92", high = plot_colours[["blue"]],
-      midpoint = 0.5, limits = c(0, 1), labels = percent, na.value = "grey30"
-    ) +
+  heatmap_figure(cells, named) +
     ggplot2::labs(
       title = "Mastery by student", x = NULL, fill = "Chance of\nmastery\n",
       y = if (!named) paste0(count_of(nrow(prob), "student"), ", strongest at the top"),
       caption = if (any(absent[rows])) "Dark grey: the student gave no answers."
     ) +
     theme_heatmap(if (named) length(rows), colnames(students$prob))
+}
+
+heatmap_figure <- function(cells, named) {
+  tiles <- ggplot2::geom_tile(width = 1, colour = if (named) "white" else NA)
+  ggplot2::ggplot(cells, ggplot2::aes(.data$skill, .data$student, fill = .data$prob)) +
+    # A raster cannot leave a column empty.
+    (if (named || !all(levels(cells$skill) %in% cells$skill)) tiles else ggplot2::geom_raster()) +
+    ggplot2::scale_x_discrete(drop = FALSE) +
+    ggplot2::scale_fill_gradient2(
+      low = plot_colours[["orange"]], mid = "grey92", high = plot_colours[["blue"]],
+      midpoint = 0.5, limits = c(0, 1), labels = percent, na.value = "grey30"
+    )
 }
 
 theme_heatmap <- function(n_names, skills) {
@@ -154,6 +166,10 @@ plot_student <- function(fit, students, student, call) {
   observations <- select_students(students$observations, row)
   chances <- student_chances(fit, observations, students$prob[row, , drop = FALSE])
   group <- if (nrow(fit$prob) > 0) cbind(chances["skill"], prob = skill_table(fit)$rate)
+  student_figure(chances, group, rownames(students$prob)[row], is_informed(observations))
+}
+
+student_figure <- function(chances, group, id, is_informed) {
   colours <- stats::setNames(plot_colours[c("blue", "grey", "orange")], levels(chances$status))
   ggplot2::ggplot(chances, ggplot2::aes(.data$prob, .data$skill)) +
     ggplot2::geom_vline(xintercept = c(0.2, 0.8), linetype = "dashed", colour = "grey50") +
@@ -167,14 +183,12 @@ plot_student <- function(fit, students, student, call) {
     ggplot2::scale_fill_manual(values = colours, drop = FALSE, na.translate = FALSE) +
     scale_x_percent() +
     ggplot2::labs(
-      title = student_labels(rownames(students$prob)[row]),
-      subtitle = if (!is_informed(observations)) {
-        "Gave no answers, so these are only the group's rates"
-      },
+      title = student_labels(id),
+      subtitle = if (!is_informed) "Gave no answers, so these are only the group's rates",
       x = "Chance of mastery", y = NULL, fill = NULL,
       caption = if (!is.null(group)) "Diamonds show the share of the group who have the skill."
     ) +
-    theme_skill_bars(ncol(fit$prob))
+    theme_skill_bars(nrow(chances))
 }
 
 # A row per skill for one student, with the status that their report gives.

@@ -42,7 +42,8 @@ it implies \code{type = "student"}.}
 \item{newdata}{For \code{"heatmap"} and \code{"student"}, the responses of other students to show.}
 }
 \value{
-A ggplot object, which is drawn when printed.
+A ggplot object, which is drawn when printed. It holds only what it shows, so a saved
+plot of one student has nothing of the others but the group's rates.
 }
 \description{
 \code{plot()} and \code{autoplot()} do the same. Their colours stay apart with colour blindness. A skill
