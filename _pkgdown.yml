@@ -14,6 +14,10 @@ reference:
     contents:
       - skill_report
       - matches("^(print|summary|plot|autoplot|coef|confint|fitted|tidy|glance|augment)[.]")
+  - title: Put a fit to work
+    contents:
+      - as_scorer
+      - next_item
   - title: Check the model
     contents:
       - starts_with("check_")

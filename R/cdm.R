@@ -136,7 +136,7 @@ why_not_maximum <- function(fit) {
   if (is.null(fit)) {
     no_model
   } else if (nrow(fit$prob) == 0) {
-    "this model was fitted to no students"
+    "this model holds no students"
   } else if (fit$method == "bayes") {
     "this model is Bayesian, and not fitted by maximum likelihood"
   } else if (!fit$method %in% em_models || is.null(fit[["control"]])) {

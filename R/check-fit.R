@@ -112,7 +112,7 @@ most_pair_comparisons <- 4e10
 
 check_checkable <- function(fit, call) {
   if (!any(has_answers(fit$observations))) {
-    abort_dualqnet("This model was fitted to no answers, so it has none to check.", "empty", call)
+    abort_dualqnet("This model holds no answers, so it has none to check.", "empty", call)
   }
   n_items <- nrow(fit$test$q)
   size <- as.double(nrow(fit$prob)) * n_items

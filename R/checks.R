@@ -40,6 +40,13 @@ check_control <- function(x, class, maker, arg = rlang::caller_arg(x), call = rl
   invisible(x)
 }
 
+check_is_fit <- function(x, arg = rlang::caller_arg(x), call = rlang::caller_env()) {
+  if (!inherits(x, "dualqnet_fit")) {
+    abort_argument(x, "a fit from this package", arg, call)
+  }
+  invisible(x)
+}
+
 # Printing a list hands its settings on to each element, so a print method must put up with those.
 check_print_dots <- function(..., call = rlang::caller_env()) {
   given <- names(rlang::enquos(...))

@@ -32,10 +32,10 @@ why_no_certainty <- function(fit) {
   if (!is.null(fit[["certainty"]])) {
     return(NULL)
   }
-  if (nrow(fit$prob) == 0) {
-    "this model was fitted to no students"
-  } else if (is.null(calibration_of(fit))) {
+  if (is.null(calibration_of(fit))) {
     no_model
+  } else if (nrow(fit$prob) == 0) {
+    "this model holds no students"
   } else if (fit$method %in% c("bayes", "true")) {
     "this model was made elsewhere and only applied to these students"
   } else {
@@ -145,7 +145,7 @@ pick <- function(wanted, available, what, arg, call) {
 
 check_has_students <- function(prob, call) {
   if (nrow(prob) == 0) {
-    abort_dualqnet("This model was fitted to no students, so it has none to show.", "empty", call)
+    abort_dualqnet("This model holds no students, so it has none to show.", "empty", call)
   }
 }
 

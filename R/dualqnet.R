@@ -46,7 +46,8 @@
 #'   [skill_report()] to hand it on. `fit$calibration` is the model, as a [fit_cdm()] fit, and
 #'   [logLik()][logLik.dualqnet_cdm] and [simulate()][simulate.dualqnet_cdm] use it. A fit is plain
 #'   data, which survives [saveRDS()]. It depends only on the input and the settings: not on R's
-#'   random numbers, nor on the order of the students, the items or the skills.
+#'   random numbers, nor on the order of the students, the items or the skills. **A saved fit
+#'   holds every student's id, answers and carried columns**: share [as_scorer()] of it.
 #' @references
 #' Tao et al. (2024). Cognitive diagnosis method via Q-matrix-embedded neural networks.
 #' *Applied Sciences*, 14(22), 10380. \doi{10.3390/app142210380}
@@ -127,7 +128,7 @@ score_students.dualqnet <- function(fit, observations) { # nolint: object_name_l
     return(score_students.dualqnet_network(fit, observations))
   }
   prob <- score_model(fit$calibration$model, observations, call = NULL)$prob
-  fill_with_rates(prob, !has_answers(observations), fit$prob)
+  fill_with_rates(prob, !has_answers(observations), mastery_rates(fit))
 }
 
 # Whether a fit's probabilities are its network's. A dualqnet() fit whose network strays from the

@@ -40,6 +40,8 @@ rust_class_confidence <- function(model, observations, classes) .Call(wrap__rust
 
 rust_expected_success <- function(model, observations) .Call(wrap__rust_expected_success, model, observations)
 
+rust_item_information <- function(model, student, first, last) .Call(wrap__rust_item_information, model, student, first, last)
+
 rust_simulate_model <- function(model, n, seed) .Call(wrap__rust_simulate_model, model, n, seed)
 
 rust_train_network <- function(design, training, validation, control) .Call(wrap__rust_train_network, design, training, validation, control)

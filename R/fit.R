@@ -64,10 +64,15 @@ has_own_parts <- function(fit) {
     (!inherits(fit, "dualqnet_npc") || has_sizes(fit[["classifier"]], c(weights = nrow(q))))
 }
 
+# The mean of the fitted students' probabilities, which a scorer keeps in their place.
+mastery_rates <- function(fit) {
+  fit[["mastery_rates"]] %||% colMeans(fit$prob)
+}
+
 # Nothing is known about a student without answers, except the group that they come from.
-fill_with_rates <- function(prob, unknown, group = prob[!unknown, , drop = FALSE]) {
+fill_with_rates <- function(prob, unknown, rates = colMeans(prob[!unknown, , drop = FALSE])) {
   if (any(unknown)) {
-    prob[unknown, ] <- rep(colMeans(group), each = sum(unknown))
+    prob[unknown, ] <- rep(rates, each = sum(unknown))
   }
   prob
 }

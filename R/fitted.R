@@ -43,7 +43,7 @@ expected_success <- function(fit, observations, call = rlang::caller_env()) {
   model <- require_calibration(fit, call)$model
   check_size(
     as.double(length(observations$ids)) * nrow(fit$test$q), most_probabilities,
-    "Students times items", "Fit a sample of the students.", call
+    "Students times items", "Give {.fn predict} the students in batches.", call
   )
   success <- run_job(rust_expected_success(model, observations), "Scoring", call)
   dimnames(success) <- list(observations$ids, rownames(fit$test$q))

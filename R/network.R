@@ -155,7 +155,7 @@ score_students.dualqnet_network <- function(fit, # nolint: object_name, object_l
                                             observations) {
   check_network(fit, call = NULL)
   prob <- run_job(rust_score_network(fit$network, observations), "Scoring", call = NULL)
-  fill_with_rates(prob, !has_answers(observations), fit$prob)
+  fill_with_rates(prob, !has_answers(observations), mastery_rates(fit))
 }
 
 # Returns the number of parameters, without the weights of missing answers.

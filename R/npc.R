@@ -78,7 +78,7 @@ fit_npc <- function(responses, q, method = c("gnpc", "npc"), hierarchy = NULL, i
 #' @export
 score_students.dualqnet_npc <- function(fit, observations) { # nolint: object_name_linter.
   nearest <- run_job(rust_score_npc(fit$test, observations, fit$classifier), "Scoring")
-  npc_prob(nearest, observations, group = fit$prob)
+  npc_prob(nearest, observations, rates = mastery_rates(fit))
 }
 
 #' @export

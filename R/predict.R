@@ -17,49 +17,62 @@
 #' given `calibration` assessed it. It is `NA` for new students too, whatever they answered,
 #' because its items were never calibrated. Expected accuracy and confidence leave it out.
 #'
-#' @param object A fit from this package.
+#' @param object A fit from this package, or its [scorer][as_scorer].
 #' @param newdata Responses of other students to the same items, in any form
 #'   that the fit's own responses could take. `NULL` gives the students that the
 #'   model was fitted to.
-#' @param type `"prob"` for probabilities, or `"class"` for 0 and 1.
+#' @param type `"prob"` for probabilities of mastery, `"class"` for 0 and 1, or `"response"` for the
+#'   chance of success on each item, answered or not, as [fitted()][fitted.dualqnet_fit] gives it.
 #' @param ... Not used.
 #' @return A students-by-skills matrix with student ids and skill names: one row
-#'   per row of the input, in the same order.
+#'   per row of the input, in the same order. For `"response"` it is students by items.
 #' @examples
 #' fit <- dualqnet(example_responses[1:50, ], example_q)
 #' head(predict(fit))
 #' predict(fit, example_responses[51:60, ], type = "class")
+#'
+#' # How would a student do on the second half of the test?
+#' half <- replace(example_responses[51, ], 11:20, NA)
+#' round(predict(fit, half, type = "response")[, 11:20], 2)
 #' @export
 predict.dualqnet_fit <- function(object,
                                  newdata = NULL,
-                                 type = c("prob", "class"),
+                                 type = c("prob", "class", "response"),
                                  ...) {
   rlang::check_dots_empty()
   type <- rlang::arg_match(type)
   fit <- open_fit(object)
-  if (rlang::is_string(newdata, c("prob", "class"))) {
+  if (rlang::is_string(newdata, c("prob", "class", "response"))) {
     abort_dualqnet(
       "The second argument is {.arg newdata}: write {.code type = {quote_names(newdata)}}.",
       "argument"
     )
   }
-  prob <- students_of(fit, newdata, rlang::current_env())$prob
+  call <- rlang::current_env()
+  if (type == "response") {
+    return(expected_success(fit, observations_of(fit, newdata, call), call))
+  }
+  prob <- students_of(fit, newdata, call)$prob
   hide_unassessed(if (type == "prob") prob else classify(prob, fit$test$prerequisites), fit)
 }
 
 # The fitted students, or new ones: their `observations` and their `prob`.
 students_of <- function(fit, newdata, call) {
+  observations <- observations_of(fit, newdata, call)
   if (is.null(newdata)) {
-    return(list(observations = fit$observations, prob = fit$prob))
+    return(list(observations = observations, prob = fit$prob))
   }
-  observations <- read_observations(newdata, fit, call)
   prob <- score_students(fit, observations)
   dimnames(prob) <- list(observations$ids, colnames(fit$prob))
   list(observations = observations, prob = prob)
 }
 
-read_observations <- function(newdata, fit, call) {
-  students <- prepare_newdata(newdata, fit$blueprint, call)
+observations_of <- function(fit, newdata, call) {
+  if (is.null(newdata)) fitted_students(fit, call) else read_observations(newdata, fit, call)
+}
+
+read_observations <- function(newdata, fit, call, arg = "newdata") {
+  students <- prepare_newdata(newdata, fit$blueprint, call, arg)
   check_student_count(nrow(students$responses), fit$test$q, call)
   new_observations(students$responses, students$extra, call = call)
 }
@@ -73,5 +86,5 @@ score_students <- function(fit, observations) {
 score_students.dualqnet_cdm <- function(fit, observations) {
   prob <- score_model(fit$model, observations, call = NULL)$prob
   # The prior would pull a small group's rates towards one half.
-  fill_with_rates(prob, fit$method == "bayes" & !has_answers(observations), fit$prob)
+  fill_with_rates(prob, fit$method == "bayes" & !has_answers(observations), mastery_rates(fit))
 }

@@ -40,9 +40,7 @@
 skill_report <- function(fit, file, students = NULL, newdata = NULL, title = "Skill report",
                          threshold = 0.8, overwrite = FALSE) {
   call <- rlang::current_env()
-  if (!inherits(fit, "dualqnet_fit")) {
-    abort_argument(fit, "a fit from this package", "fit", call)
-  }
+  check_is_fit(fit)
   fit <- open_fit(fit)
   check_string(title)
   check_threshold(threshold, call)

@@ -52,7 +52,8 @@ A fit of class \code{dualqnet}. Use \link[=predict.dualqnet_fit]{predict()} for 
 \code{\link[=skill_report]{skill_report()}} to hand it on. \code{fit$calibration} is the model, as a \code{\link[=fit_cdm]{fit_cdm()}} fit, and
 \link[=logLik.dualqnet_cdm]{logLik()} and \link[=simulate.dualqnet_cdm]{simulate()} use it. A fit is plain
 data, which survives \code{\link[=saveRDS]{saveRDS()}}. It depends only on the input and the settings: not on R's
-random numbers, nor on the order of the students, the items or the skills.
+random numbers, nor on the order of the students, the items or the skills. \strong{A saved fit
+holds every student's id, answers and carried columns}: share \code{\link[=as_scorer]{as_scorer()}} of it.
 }
 \description{
 Tells which skills each student has mastered, from right and wrong answers and a Q-matrix (the

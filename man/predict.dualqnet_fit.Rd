@@ -4,22 +4,23 @@
 \alias{predict.dualqnet_fit}
 \title{Diagnose students}
 \usage{
-\method{predict}{dualqnet_fit}(object, newdata = NULL, type = c("prob", "class"), ...)
+\method{predict}{dualqnet_fit}(object, newdata = NULL, type = c("prob", "class", "response"), ...)
 }
 \arguments{
-\item{object}{A fit from this package.}
+\item{object}{A fit from this package, or its \link[=as_scorer]{scorer}.}
 
 \item{newdata}{Responses of other students to the same items, in any form
 that the fit's own responses could take. \code{NULL} gives the students that the
 model was fitted to.}
 
-\item{type}{\code{"prob"} for probabilities, or \code{"class"} for 0 and 1.}
+\item{type}{\code{"prob"} for probabilities of mastery, \code{"class"} for 0 and 1, or \code{"response"} for the
+chance of success on each item, answered or not, as \link[=fitted.dualqnet_fit]{fitted()} gives it.}
 
 \item{...}{Not used.}
 }
 \value{
 A students-by-skills matrix with student ids and skill names: one row
-per row of the input, in the same order.
+per row of the input, in the same order. For \code{"response"} it is students by items.
 }
 \description{
 Gives each student's probability of having mastered each skill, or their
@@ -46,4 +47,8 @@ because its items were never calibrated. Expected accuracy and confidence leave 
 fit <- dualqnet(example_responses[1:50, ], example_q)
 head(predict(fit))
 predict(fit, example_responses[51:60, ], type = "class")
+
+# How would a student do on the second half of the test?
+half <- replace(example_responses[51, ], 11:20, NA)
+round(predict(fit, half, type = "response")[, 11:20], 2)
 }

@@ -58,6 +58,7 @@ use_everything <- function() {
     namespace$limited_information(fits[[3]]),
     coef(freed),
     lapply(fits[1:2], residuals),
+    lapply(fits[1:2], next_item),
     lapply(fits[2:3], check_fit),
     augment(fits[[1]], responses),
     readLines(skill_report(fits[[3]], report, students = 1)),

@@ -15,7 +15,7 @@ test_that("one student can be scored alone", {
 
 test_that("a misspelt argument or type is an error", {
   expect_error(predict(fit, new_data = example_responses), "new_data")
-  expect_error(predict(fit, type = "response"), "must be one of")
+  expect_error(predict(fit, type = "link"), "must be one of")
 })
 
 test_that("a saved fit predicts the same in a new R process", {
@@ -61,4 +61,14 @@ test_that("unnamed answers are refused where the sheet and Q disagreed on the or
   answers <- unlist(example_responses[2, 20:1])
   expect_identical(predict(reversed, answers)[1, ], predict(reversed)[2, ])
   expect_error(predict(reversed, unname(answers)), class = "dualqnet_error_item_names")
+})
+
+test_that("the chance of success is given for every item, answered or not", {
+  expect_identical(predict(fit, type = "response"), fitted(fit))
+  expect_equal(predict(fit, example_responses[9:7, ], "response"), fitted(fit)[9:7, ])
+  halves <- example_responses[1:2, ]
+  halves[] <- rbind(rep(c(1, NA), each = 10), rep(c(0, NA), each = 10))
+  chances <- predict(fit, halves, "response")
+  expect_true(all(chances[1, 11:20] > chances[2, 11:20]))
+  expect_error(predict(class_fit("npc"), type = "response"), class = "dualqnet_error_no_model")
 })

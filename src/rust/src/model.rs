@@ -153,6 +153,16 @@ fn rust_expected_success(model: Robj, observations: Robj) -> Robj {
     })
 }
 
+/// What each item would tell about one student. An item has the rows of Q from `first` to `last`.
+#[extendr]
+fn rust_item_information(model: Robj, student: Robj, first: Robj, last: Robj) -> Robj {
+    answer(|| {
+        let ends = places(&first)?.into_iter().zip(places(&last)?);
+        let items: Vec<_> = ends.map(|(first, last)| first..last.saturating_add(1)).collect();
+        Ok(Value::from(model_of(&model)?.information(&observations_of(&student)?, &items)?))
+    })
+}
+
 #[extendr]
 fn rust_simulate_model(model: Robj, n: Robj, seed: Robj) -> Robj {
     job::start(|| {
@@ -174,5 +184,6 @@ extendr_module! {
     fn rust_score_model;
     fn rust_class_confidence;
     fn rust_expected_success;
+    fn rust_item_information;
     fn rust_simulate_model;
 }

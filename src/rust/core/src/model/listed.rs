@@ -1,6 +1,7 @@
 //! Exact posteriors, by summing over listed profiles.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::posterior::{Belief, Posterior};
 use super::scoring::Scoring;
@@ -27,22 +28,8 @@ pub(super) fn posterior(
     let block_rows = (BLOCK_VALUES / stride).clamp(64, 1024);
 
     Posterior::in_blocks((n_rows, space.test().n_skills()), block_rows, |block| {
-        let responses = rows.responses().select(block.clone())?;
-        let labels: Vec<Labels> = block.clone().map(|row| rows.labels(row)).collect();
-        let mut kernel = Kernel::with_group_size(space, &responses, GROUP_SIZE, progress)?;
-        let (mut prior, mut mixture) = (LogPrior::flat(space), Mixture::new(block.len(), stride));
-        for (success, shares) in draws {
-            kernel.load_success(success);
-            prior.load(&shares.values);
-            vectorize!(|simd| mixture.add(
-                simd,
-                &kernel,
-                &mut prior,
-                &labels,
-                1.0 / draws.len() as f64
-            ));
-            progress.advance(block.len() as f64 / (n_rows * draws.len()) as f64)?;
-        }
+        let progress = progress.part(block.len() as f64 / n_rows as f64);
+        let mixture = Mixture::of(space, draws, rows, block.clone(), progress)?;
         let students = mixture.posteriors.chunks_exact(stride).zip(&mixture.likelihoods).zip(block);
         let beliefs = students.map(|((posterior, &(peak, total)), row)| {
             let mastery = vectorize!(|simd| marginals(simd, posterior, &holders));
@@ -65,6 +52,16 @@ pub(super) fn posterior(
         });
         Ok(beliefs.collect())
     })
+}
+
+/// The posterior of the first row, with a weight for each profile.
+pub(super) fn weights(
+    space: &ProfileSpace,
+    draws: &[(&[f64], &Shares)],
+    rows: &Observations,
+) -> Result<Vec<f64>> {
+    let mixture = Mixture::of(space, draws, rows, 0..1, Progress::unwatched())?;
+    Ok(mixture.posteriors[..space.n_profiles()].to_vec())
 }
 
 /// For each skill, a line that is 1 at the profiles that hold it.
@@ -100,6 +97,27 @@ struct Mixture {
 }
 
 impl Mixture {
+    fn of(
+        space: &ProfileSpace,
+        draws: &[(&[f64], &Shares)],
+        rows: &Observations,
+        block: Range<usize>,
+        progress: Progress,
+    ) -> Result<Self> {
+        let responses = rows.responses().select(block.clone())?;
+        let labels: Vec<Labels> = block.clone().map(|row| rows.labels(row)).collect();
+        let mut kernel = Kernel::with_group_size(space, &responses, GROUP_SIZE, progress)?;
+        let mut mixture = Self::new(block.len(), padded::<f64>(space.n_profiles()));
+        let (mut prior, share) = (LogPrior::flat(space), 1.0 / draws.len() as f64);
+        for (success, shares) in draws {
+            kernel.load_success(success);
+            prior.load(&shares.values);
+            vectorize!(|simd| mixture.add(simd, &kernel, &mut prior, &labels, share));
+            progress.advance(share)?;
+        }
+        Ok(mixture)
+    }
+
     fn new(n_rows: usize, stride: usize) -> Self {
         Self {
             posteriors: Buffer::zeros(n_rows * stride),

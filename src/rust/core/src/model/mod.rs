@@ -1,6 +1,7 @@
 //! A diagnostic model with known parameters: what calibration returns, and what scores and simulates students.
 
 mod arrange;
+mod choice;
 pub(crate) mod conditionals;
 mod listed;
 mod posterior;

@@ -110,7 +110,7 @@ impl Model {
 }
 
 /// As in the likelihood, both answers are as likely in a cell without an estimate.
-fn known(success: f64) -> f64 {
+pub(super) fn known(success: f64) -> f64 {
     if success.is_nan() {
         0.5
     } else {
