@@ -34,12 +34,12 @@ why_no_certainty <- function(fit) {
   }
   if (is.null(calibration_of(fit))) {
     no_model
+  } else if (!fit$method %in% c("bayes", "true", "dualqnet")) {
+    "a maximum-likelihood fit treats its item parameters as known, and would overstate it"
   } else if (nrow(fit$prob) == 0) {
     "this model holds no students"
-  } else if (fit$method %in% c("bayes", "true")) {
-    "this model was made elsewhere and only applied to these students"
   } else {
-    "a maximum-likelihood fit treats its item parameters as known, and would overstate it"
+    "this model was made elsewhere and only applied to these students"
   }
 }
 
