@@ -10,6 +10,9 @@ reference:
       - dualqnet_control
       - dualqnet_input
       - starts_with("predict")
+  - title: Prepare your data
+    contents:
+      - answer_log
   - title: Read and share the results
     contents:
       - skill_report

@@ -60,8 +60,8 @@
 #'   assurance.
 #'
 #' @section Limits:
-#' Students times items may be at most 100 million, and students times squared items at most 40
-#' billion: 100,000 students with 632 items, or 10,000 with 2,000.
+#' There may be 2,000 items. Students times items may be at most 100 million, and students times
+#' squared items at most 40 billion: 100,000 students with 632 items, or 10,000 with 2,000.
 #'
 #' @param fit A fit from [dualqnet()] or [fit_cdm()]. Other fits have no model of how students
 #'   answer, and give an error of class `dualqnet_error_no_model`.
@@ -117,6 +117,7 @@ check_checkable <- function(fit, call) {
   n_items <- nrow(fit$test$q)
   size <- as.double(nrow(fit$prob)) * n_items
   advice <- "Check a fit to a sample of the students, or to some of the items."
+  check_size(n_items, most_correlated_items, "The number of items", advice, call)
   check_size(size, most_probabilities, "Students times items", advice, call)
   check_size(size * n_items, most_pair_comparisons, "Students times squared items", advice, call)
 }

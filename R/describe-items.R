@@ -54,11 +54,18 @@ has_problem <- function(items, problem) {
   items$note %in% item_problems[[problem]]
 }
 
+# Every two items are compared student by student, which takes some seconds at this limit.
+most_srmsr_comparisons <- 5e11
+
 # The value, and the reason if it is NA.
 fit_srmsr <- function(fit) {
   calibration <- calibration_of(fit)
   if (is.null(calibration)) {
     return(list(value = NA_real_, reason = no_model))
+  }
+  n_items <- nrow(fit$test$q)
+  if (n_items > most_correlated_items || nrow(fit$prob) * n_items^2 > most_srmsr_comparisons) {
+    return(list(value = NA_real_, reason = "there are too many pairs of answers to compare"))
   }
   value <- run_job(rust_srmsr(calibration$model, fit$observations), "Checking the fit")
   list(

@@ -27,7 +27,8 @@
 #' labels count as right, so for the other students see `.confidence` in `augment()`.
 #'
 #' @section Limits:
-#' 64 skills, 12 skills in one item, 2,000 items and 10,000 interactions. Students times skills may
+#' 64 skills, 12 skills in one item, 20,000 items and 10,000 interactions. An item with k skills has
+#' 2^k patterns of them, and all items together may have 8 million. Students times skills may
 #' be at most 100 million, and [dualqnet_control()] limits the size of the network. Time and memory
 #' grow linearly with the number of students. `options(dualqnet.threads = )` sets the number of
 #' threads, by default 2, and changes no result.

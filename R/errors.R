@@ -8,6 +8,11 @@ abort_dualqnet <- function(message, class, call = rlang::caller_env(), .envir = 
   )
 }
 
+warn_dualqnet <- function(message, class, .envir = parent.frame()) {
+  classes <- c(paste0("dualqnet_warning_", class), "dualqnet_warning")
+  cli::cli_warn(message, class = classes, .envir = .envir)
+}
+
 # A few names, quoted, for interpolation into a message.
 quote_names <- function(x, most = 8) {
   list_some(x, most, quote = "\"")

@@ -30,6 +30,10 @@ rust_poll_job <- function(handle, threads) .Call(wrap__rust_poll_job, handle, th
 
 rust_stop_job <- function(handle) .Call(wrap__rust_stop_job, handle)
 
+rust_gather_log <- function(students, marks, sizes, keeps_last) .Call(wrap__rust_gather_log, students, marks, sizes, keeps_last)
+
+rust_pack_log <- function(responses) .Call(wrap__rust_pack_log, responses)
+
 rust_check_model <- function(model) .Call(wrap__rust_check_model, model)
 
 rust_line_up_model <- function(model, items, skills, prerequisites) .Call(wrap__rust_line_up_model, model, items, skills, prerequisites)

@@ -5,8 +5,8 @@
 #' read with certainty is refused, with an error that names the student, the item and the value.
 #'
 #' @param responses A matrix or data frame with a row per student and a column per item: 1 for a
-#'   right answer, 0 for a wrong one, and `NA` or a blank for none. See [dualqnet_input] for the
-#'   forms accepted.
+#'   right answer, 0 for a wrong one, and `NA` or a blank for none. Or an [answer_log()]. See
+#'   [dualqnet_input] for the forms accepted.
 #' @param q The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 #'   1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
 #'   a column.
@@ -47,7 +47,9 @@
 #' are a column of points, and item numbers that are not the responses' column names.
 #'
 #' New data follows the same rules; it may lack the id column, and one student may be a vector.
-#' It needs item names if the fitted responses and `q` had the items in different orders.
+#' It needs item names if the fitted responses and `q` had the items in different orders. It may
+#' name only some of the items, and the rest are unanswered. Its other columns must then be ones
+#' that the fitted responses had, since any other could be an item that is misspelt.
 #'
 #' @section Students:
 #' Ids come from the column named by `id`, from a first column without a header (as

@@ -4,10 +4,9 @@
 # says in messages where those come from.
 item_columns <- function(table, spellings, source, call, placeholders = c("", "v")) {
   # A spacer can be claimed by name; the id column has lost its name by now.
-  matches <- lapply(spellings, match_names, table$names)
-  best <- which.max(vapply(matches, function(found) sum(!is.na(found)), 0))
-  items <- spellings[[best]]
-  named <- matches[[best]][!is.na(matches[[best]])]
+  best <- best_match(spellings, table$names)
+  items <- best$items
+  named <- best$found[!is.na(best$found)]
   if (length(named) == length(items)) {
     columns <- c(named, if (!all(table$columns %in% named)) unlisted_items(table, named, call))
     hint <- "Give each item a row in the Q-matrix, or remove its column."
@@ -29,6 +28,38 @@ item_columns <- function(table, spellings, source, call, placeholders = c("", "v
   )]
 }
 
+# The spelling of the `items` under which most are among `names`, and where each is `found`.
+best_match <- function(spellings, names) {
+  matches <- lapply(spellings, match_names, names)
+  best <- which.max(vapply(matches, function(found) sum(!is.na(found)), 0))
+  list(items = spellings[[best]], found = matches[[best]])
+}
+
+# For new data that names only some of a fit's items, the column of each or NA. Otherwise NULL. Any
+# column that the fit does not know could be an absent item, misspelt.
+some_item_columns <- function(table, blueprint, call) {
+  best <- best_match(blueprint$spellings, table$names)
+  named <- best$found[!is.na(best$found)]
+  if (length(named) %in% c(0, length(best$items))) {
+    return(NULL)
+  }
+  carried <- match_names(blueprint$carried, column_labels(table, seq_along(table$names)))
+  columns <- union(setdiff(table$columns, carried), named)
+  found <- line_up(
+    best$items, table$names[columns], "item", table$arg, call,
+    source = "the fit", absent = TRUE,
+    hint = "Items may be left out, but then remove any column that the fit does not know."
+  )
+  # R numbers nameless columns afresh, so these may not be the items that had those names.
+  if (all(is_placeholder(table$names[named]))) {
+    cli::cli_inform(
+      c(i = "Not in {.arg {table$arg}}, so unanswered: {quote_names(best$items[is.na(found)])}."),
+      class = "dualqnet_message_absent"
+    )
+  }
+  columns[found]
+}
+
 # read.csv() turns a second "q1" into "q1.1", and "item21" beside "item1" to "item20" is an item
 # too. Neither may be carried along unseen.
 unlisted_items <- function(table, named, call) {
@@ -36,9 +67,12 @@ unlisted_items <- function(table, named, call) {
   items <- table$names[named]
   stems <- sub("[.][0-9]$", "", table$names[spare])
   check_distinct(c(items, items[match(tolower(stems), tolower(items), 0)]), "item", table$arg, call)
-  shape <- function(names) gsub("[0-9][0-9-]*[a-z]?", "#", loose_name(names))
-  alike <- shape(table$names[spare]) %in% grep("#", shape(items), value = TRUE)
-  columns_where(table, is_scored, spare[alike])
+  columns_where(table, is_scored, spare[is_named_like(table$names[spare], items)])
+}
+
+is_named_like <- function(names, items) {
+  shape <- function(x) gsub("[0-9][0-9-]*[a-z]?", "#", loose_name(x))
+  shape(names) %in% grep("#", shape(items), value = TRUE)
 }
 
 item_count_hint <- function(table, items) {

@@ -71,6 +71,37 @@ is_shifted <- function(table, wanted) {
     !all(columns_where(table, is_scored) %in% match_names(wanted, table$names))
 }
 
+# A long table has its `items` in a column and not in its header, and repeats them or its students.
+check_not_long <- function(table, items, call) {
+  if (is.matrix(table$cells) && !any(is_item_header(table$names)) && !is.character(table$cells) ||
+        share_names(items, table$names)) {
+    return()
+  }
+  top <- function(j) table_column(table, j)[seq_len(min(table$n, 1000))]
+  labels <- Filter(function(j) !is_binary(top(j)), table$columns)
+  holds_items <- function(j) {
+    values <- unique(readable_text(as_text(top(j))))
+    is_item_header(table$names[j]) && !(length(table$columns) - length(items)) %in% 0:1 ||
+      !are_digits(values) && mean(values %in% items) > 0.5
+  }
+  column <- Find(holds_items, labels)
+  if (!is.null(column) && any(vapply(labels, function(j) anyDuplicated(top(j)) > 0, NA))) {
+    abort_dualqnet(
+      c(
+        "{.arg {table$arg}} seems to have a row per answer, with the items in its column
+         {quote_names(column_labels(table, column))}.",
+        i = "Pass such a table through {.fn answer_log} first."
+      ),
+      c("long_table", "layout"), call
+    )
+  }
+}
+
+is_item_header <- function(names) {
+  grepl("^(item|question|problem|exercise|task|q(?=.))(id|name|no|number|code)?$",
+        loose_name(names), perl = TRUE)
+}
+
 # So many students may well have got right all that they were asked.
 few_students <- 10
 
@@ -83,9 +114,14 @@ check_not_ticks <- function(values, arg, call, most = 0) {
   }
   given <- rowSums(!is.na(values))
   n_gappy <- sum(given > 0 & given < sum(colSums(!is.na(values)) > 0))
+  flag_ticks(value, n_gappy, most, "fill it in: {.code x[is.na(x)] <- {1L - value}}", arg, call)
+}
+
+# `remedy` is a template of ours.
+flag_ticks <- function(value, n_gappy, most, remedy, arg, call) {
   text <- c(
     "{.arg {arg}} holds only {value}s and blanks, and a blank counts as unknown.",
-    i = "If a blank means {1L - value}, fill it in: {.code x[is.na(x)] <- {1L - value}}."
+    i = paste0("If a blank means {1L - value}, ", remedy, ".")
   )
   if (n_gappy > most) {
     way_out <- if (most > 0) "If not, pass these rows together with one that has a {1L - value}."

@@ -61,7 +61,9 @@ is_label_column <- function(table, j, headers, call) {
   given <- text[!is_blank(text)]
   if (!anyNA(parse_number(given))) {
     # Numbers are labels only if they name the responses' columns or are saved row names.
-    is_name <- !anyNA(match_names(given, headers)) || identical(j, row_name_column(table))
+    n_shared <- sum(!is.na(match_names(given, headers)))
+    is_name <- n_shared == length(given) || n_shared > length(headers) / 2 ||
+      identical(j, row_name_column(table))
     return(is_name && is_id_like(text))
   }
   all_differ <- !anyDuplicated(tolower(given)) & is_id_like(text)

@@ -1,8 +1,19 @@
 prepare_data <- function(responses, q, id = NULL, missing = NULL, call = rlang::caller_env()) {
   check_missing_codes(missing, call)
+  if (is_log(responses)) {
+    return(prepare_log(responses, q, id, missing, call))
+  }
   table <- as_table(responses, "responses", call)
-  q <- read_q(q, table$names, length(table$columns) - length(id), call)
+  q <- withCallingHandlers(
+    read_q(q, table$names, length(table$columns) - length(id), call),
+    # A long table's header misleads the reading of `q`, so its items are guessed here.
+    dualqnet_error = function(error) {
+      text <- if (is.data.frame(q)) unlist(Filter(is.character, q), use.names = FALSE)
+      check_not_long(table, readable_text(as.character(text %||% rownames(q))), call)
+    }
+  )
   q_names <- rownames(q) %||% character(nrow(q))
+  check_not_long(table, q_names, call)
   check_table_layout(table, q_names, call)
   table <- take_id_column(table, id, missing, required = !is.null(id), call)
   columns <- item_columns(table, list(q_names), "`q`", call)
@@ -28,18 +39,26 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, call = rlang::
     id = table$id_name,
     missing = missing
   )
+  blueprint$carried <- names(students$extra)
   list(responses = students$responses, q = q, extra = students$extra, blueprint = blueprint)
 }
 
 prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg = "newdata") {
+  if (is_log(newdata)) {
+    return(list(responses = read_log(newdata, blueprint, arg, call), extra = newdata$extra))
+  }
   table <- as_table(newdata, arg, call)
   items <- blueprint$items
+  check_not_long(table, unlist(blueprint$spellings), call)
   check_table_layout(table, items, call)
   table <- take_id_column(table, blueprint$id, blueprint$missing, required = FALSE, call)
   # A fit that was given no names has made up item1, item2 and so on.
   is_made_up <- !isTRUE(blueprint$was_named) && has_no_names(items, "item")
   placeholders <- c("", "v", if (is_made_up) "item")
-  columns <- item_columns(table, blueprint$spellings, "the fit", call, placeholders)
+  columns <- some_item_columns(table, blueprint, call) %||%
+    item_columns(table, blueprint$spellings, "the fit", call, placeholders)
+  is_given <- !is.na(columns)
+  columns <- columns[is_given]
   headers <- table$names[columns]
   by_position <- has_no_names(headers, placeholders) && !share_names(items, headers)
   if (isTRUE(blueprint$was_reordered) && by_position) {
@@ -52,13 +71,13 @@ prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg 
       "item_names", call
     )
   }
-  students <- read_students(table, columns, items, blueprint$missing, call)
+  students <- read_students(table, columns, items[is_given], blueprint$missing, call)
   check_not_ticks(students$responses, arg, call, most = few_students)
   # Row names may repeat, as they do after resampling: scoring joins nothing on them.
   if (!is.null(table$id_column)) {
     check_distinct(students$ids, "student", arg, call)
   }
-  students[c("responses", "extra")]
+  list(responses = with_absent_items(students$responses, is_given, items), extra = students$extra)
 }
 
 read_students <- function(table, columns, items, missing, call) {
@@ -68,14 +87,16 @@ read_students <- function(table, columns, items, missing, call) {
   ids <- student_ids(table, call)
   extra <- carried_columns(table, carried)
   check_no_key_row(table, ids, columns, extra, call)
-  refuse <- function(cells) {
-    rule <- "only 0 (wrong), 1 (right) or {.code NA} (no answer)"
-    advice <- response_advice(cells, table$arg)
-    abort_cell(cells, table$arg, rule, c("Student", "item"), advice, "response_value", call)
-  }
+  refuse <- function(cells) abort_response(cells, table$arg, call)
   shown <- list(ids %||% as.character(seq_len(table$n)), items)
   responses <- binary_matrix(table, columns, shown, refuse, missing)
   list(responses = responses, extra = extra, ids = ids)
+}
+
+abort_response <- function(cells, arg, call) {
+  rule <- "only 0 (wrong), 1 (right) or {.code NA} (no answer)"
+  advice <- response_advice(cells, arg)
+  abort_cell(cells, arg, rule, c("Student", "item"), advice, "response_value", call)
 }
 
 # Such a column may be a covariate, or an item left out of Q: only the user can tell.

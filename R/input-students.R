@@ -10,13 +10,7 @@ take_id_column <- function(table, id, missing, required, call) {
   saved <- row_name_column(table, missing)
   # An id such as "...1" means the first column, which lost that name in cleaning.
   if (required && is.null(column) && (is.null(saved) || !is_placeholder(name))) {
-    abort_dualqnet(
-      c(
-        "{.arg id} must name a column of {.arg {table$arg}}.",
-        x = "There is no {quote_names(id)} among {quote_names(column_labels(table))}."
-      ),
-      "id", call
-    )
+    abort_no_column(table, id, "id", "id", call)
   }
   table$id_name <- if (!is.null(column)) table$names[column]
   table$id_column <- column %||% saved

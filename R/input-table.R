@@ -81,6 +81,35 @@ clean_text <- function(x, arg, call) {
   readable_text(x)
 }
 
+# The column that each argument in the list `names` names.
+named_columns <- function(table, names, call) {
+  columns <- Map(function(name, arg) {
+    if (!rlang::is_string(name)) {
+      abort_argument(name, "the name of a column", arg, call)
+    }
+    column <- match_names(clean_names(name, arg, call), table$names)
+    if (is.na(column)) abort_no_column(table, name, arg, "column", call)
+    check_distinct(table$names[table$names == table$names[column]], "column", table$arg, call)
+    column
+  }, names, names(names))
+  shared <- names(columns)[columns %in% columns[duplicated(columns)]]
+  if (length(shared) > 0) {
+    abort_dualqnet("{.arg {unique(shared)}} must name different columns.", "column", call)
+  }
+  columns
+}
+
+abort_no_column <- function(table, name, arg, class, call) {
+  abort_dualqnet(
+    c(
+      "{.arg {arg}} must name a column of {.arg {table$arg}}.",
+      x = "There is no {quote_names(name)} among {quote_names(column_labels(table))}.",
+      i = if (length(table$columns) == 1) "Check the separator with which its file was read."
+    ),
+    class, call
+  )
+}
+
 table_column <- function(table, j) {
   if (is.matrix(table$cells)) unname(table$cells[, j]) else table$cells[[j]]
 }

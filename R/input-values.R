@@ -85,6 +85,12 @@ readable_text <- function(x) {
   gsub("^[\\s\u00a0\u200b\u3000\ufeff]+|[\\s\u00a0\u200b\u3000\ufeff]+$", "", x, perl = TRUE)
 }
 
+# Without case and spaces. A space between digits stays, or "1 1/2" would be "11/2".
+fold_text <- function(x, ignore_case = TRUE) {
+  x <- gsub("[\\s\u00a0\u200b\u202f\u3000]+", " ", if (ignore_case) tolower(x) else x, perl = TRUE)
+  gsub("(?<![0-9]) | (?![0-9])", "", x, perl = TRUE)
+}
+
 # Decimal commas count, except before three digits, where they may mark thousands.
 parse_number <- function(text) {
   numeric <- grepl("^[-+]?([0-9]+([.][0-9]*|,[0-9]{1,2})?|[.][0-9]+)(e[-+]?[0-9]+)?$", text)

@@ -3,10 +3,11 @@
 listing_limits <- list(
   skills = 64, skills_per_item = 12, items = 2000, profiles = 2^15
 )
+most_items <- 20000
 method_limits <- list(
-  bayes = list(skills = 64, skills_per_item = 12, items = 2000),
-  network = list(skills = 64, skills_per_item = 64, items = 2000),
-  deep = list(skills = 64, skills_per_item = 64, items = 2000, profiles = 2^12)
+  bayes = list(skills = 64, skills_per_item = 12, items = most_items, cells = 2^23),
+  network = list(skills = 64, skills_per_item = 64, items = most_items),
+  deep = list(skills = 64, skills_per_item = 64, items = most_items, profiles = 2^12)
 )
 # The likelihood's tables grow with this product. At the limit, EM takes over 2 GB on two threads.
 most_items_by_profiles <- 2^23
@@ -29,7 +30,11 @@ check_limits <- function(q, method, prerequisites, call = rlang::caller_env()) {
   if (nrow(q) > limits$items) {
     refuse(
       "{.arg q} has {nrow(q)} items, and the limit is {limits$items}.",
-      "Fit groups of skills separately, each with its own items."
+      if (nrow(q) > most_items) {
+        "Fit groups of skills separately, each with its own items."
+      } else {
+        "{.fn dualqnet} and {.code fit_cdm(model = \"bayes\")} take 20,000 items."
+      }
     )
   }
   needs <- rowSums(q)
@@ -40,6 +45,10 @@ check_limits <- function(q, method, prerequisites, call = rlang::caller_env()) {
       "{.fn train_network} takes such items, if you have mastery labels."
     )
   }
+  check_size(
+    sum(2^needs), limits$cells %||% Inf, "The number of patterns of skills, over all items,",
+    "An item with k skills has 2^k patterns. Give the largest items fewer skills.", call
+  )
   most <- min(limits$profiles, most_items_by_profiles %/% nrow(q))
   if (!is.null(limits$profiles) && is.null(list_profiles(prerequisites, most))) {
     refuse(
@@ -59,6 +68,8 @@ list_profiles <- function(prerequisites, limit = listing_limits$profiles) {
 # The limits below keep any one result within about 2 GB. They are checked before the work.
 most_probabilities <- 1e8
 most_simulated_values <- 5e8
+# Statistics of pairs of items take memory in proportion to the squared number of items.
+most_correlated_items <- 2000
 network_limits <- list(units = 2^16, weights = 2e7)
 
 check_student_count <- function(n, q, call) {

@@ -32,8 +32,15 @@ has_same_data <- function(fit, other) {
   if (!do.call(setequal, items) || !do.call(setequal, ids)) {
     return(FALSE)
   }
-  theirs <- response_matrix(select_students(other$observations, do.call(match, ids)))
-  identical(response_matrix(fit$observations), theirs[, do.call(match, items), drop = FALSE])
+  their_rows <- do.call(match, ids)
+  is_same <- function(rows) {
+    ours <- response_matrix(select_students(fit$observations, rows))
+    theirs <- response_matrix(select_students(other$observations, their_rows[rows]))
+    identical(ours, theirs[, do.call(match, items), drop = FALSE])
+  }
+  # A log may be too large for one matrix.
+  rows <- seq_along(their_rows)
+  all(vapply(split(rows, rows %/% (2e7 %/% length(items[[1]]))), is_same, NA))
 }
 
 why_not_nested <- function(small, large) {

@@ -17,7 +17,7 @@
 #'   a softmax unit per permissible profile. A skill's probability is the sum over the profiles
 #'   that hold it.
 #'
-#' The limits are 64 skills, 2,000 items, 10,000 interactions and, for `"deep"`, 4,096 profiles.
+#' The limits are 64 skills, 20,000 items, 10,000 interactions and, for `"deep"`, 4,096 profiles.
 #' Students times skills may be at most 100 million.
 #'
 #' @section Missing answers:

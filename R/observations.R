@@ -4,12 +4,12 @@
 #   extra    a data frame of the columns carried along, or NULL
 #   labels   known mastery, as a students-by-skills matrix of 0, 1 and NA, or NULL
 
-# `responses` is an integer matrix of 0, 1 and NA, with the ids as its row names.
+# `responses` is an integer matrix of 0, 1 and NA, with the ids as its row names, or sparse.
 new_observations <- function(responses, extra = NULL, labels = NULL, call = rlang::caller_env()) {
   # Reading a huge table and packing it each take a while.
   hear_interrupt()
   list(
-    answers = rust_value(rust_pack_answers(responses), call),
+    answers = pack_answers(responses, call),
     ids = as.character(rownames(responses)),
     extra = extra,
     labels = labels

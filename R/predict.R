@@ -18,9 +18,9 @@
 #' because its items were never calibrated. Expected accuracy and confidence leave it out.
 #'
 #' @param object A fit from this package, or its [scorer][as_scorer].
-#' @param newdata Responses of other students to the same items, in any form
-#'   that the fit's own responses could take. `NULL` gives the students that the
-#'   model was fitted to.
+#' @param newdata Responses of other students, in any form that the fit's own responses could take.
+#'   It may name only some of the items, and the rest are then unanswered. `NULL` gives the students
+#'   that the model was fitted to.
 #' @param type `"prob"` for probabilities of mastery, `"class"` for 0 and 1, or `"response"` for the
 #'   chance of success on each item, answered or not, as [fitted()][fitted.dualqnet_fit] gives it.
 #' @param ... Not used.
@@ -32,7 +32,7 @@
 #' predict(fit, example_responses[51:60, ], type = "class")
 #'
 #' # How would a student do on the second half of the test?
-#' half <- replace(example_responses[51, ], 11:20, NA)
+#' half <- example_responses[51, 1:10]
 #' round(predict(fit, half, type = "response")[, 11:20], 2)
 #' @export
 predict.dualqnet_fit <- function(object,

@@ -24,7 +24,7 @@
 #'   probabilities for a small class.
 #' @param file The path to write to.
 #' @param students The ids of the students to report on, or their rows if the ids are not
-#'   numbers. By default, all. A report takes at most 10,000.
+#'   numbers. By default, all. A report takes at most 10,000, and 20 million students times items.
 #' @param newdata Responses of other students, to report on instead of the fitted ones.
 #' @param title The report's heading.
 #' @param threshold The probability, above 0.5, from which a skill counts as mastered.
@@ -78,6 +78,7 @@ check_destination <- function(file, overwrite, call) {
 
 # A browser labours on a longer page.
 most_report_students <- 10000L
+most_report_cells <- 2e7
 
 report_rows <- function(prob, students, call) {
   check_has_students(prob, call)
@@ -102,6 +103,10 @@ report_rows <- function(prob, students, call) {
 # that the pages can be pasted together for all students at a time.
 report_data <- function(fit, scored, rows, threshold) {
   q <- fit$test$q
+  check_size(
+    length(rows) * nrow(q), most_report_cells, "Students times items",
+    "Write a report for each class, with {.arg students}.", rlang::caller_env()
+  )
   observations <- select_students(scored$observations, rows)
   prob <- unname(scored$prob[rows, , drop = FALSE])
   found <- student_status(fit, observations, prob, threshold)

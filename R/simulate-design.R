@@ -7,7 +7,7 @@
 #' Most sets hold about half of the skills, so give `max_skills` when there are
 #' many.
 #'
-#' @param n_items,n_skills The numbers of items and of skills, at most 2,000 and 64.
+#' @param n_items,n_skills The numbers of items and of skills, at most 20,000 and 64.
 #' @param max_skills The most skills that one item may need.
 #' @param singles How many items of its own each skill is sure to have. They come
 #'   first.
@@ -21,7 +21,7 @@
 random_q <- function(n_items, n_skills, max_skills = n_skills, singles = 1) {
   check_whole(n_skills, max = listing_limits$skills)
   check_whole(singles)
-  check_whole(n_items, min = singles * n_skills, max = listing_limits$items)
+  check_whole(n_items, min = singles * n_skills, max = most_items)
   check_whole(max_skills)
   sizes <- seq_len(min(max_skills, n_skills))
   drawn <- sample.int(

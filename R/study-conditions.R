@@ -34,6 +34,7 @@ prepare_pool <- function(pool, call = NULL) {
     abort_dualqnet("A condition must give a list with {.field {needed}}.", "condition", call)
   }
   data <- prepare_data(pool[["responses"]], pool[["q"]], call = call)
+  data$responses <- dense_responses(data$responses, call)
   mastery <- prepare_mastery(pool[["mastery"]], data, call = call)
   # With ids, an answer about the wrong students cannot be paired with the truth by position.
   if (is.null(rownames(pool[["responses"]]))) {

@@ -64,7 +64,8 @@
 #' answered both. \eqn{\hat\rho}{rho} is the correlation that the model implies at its estimates
 #' or posterior means. Where there are too many profiles to list, it comes from 32,768 drawn ones.
 #' Values below 0.05 are usually taken as good, but sampling alone adds up to about
-#' \eqn{1 / \sqrt{n}}{1 / sqrt(n)} when \eqn{n} students answer each pair.
+#' \eqn{1 / \sqrt{n}}{1 / sqrt(n)} when \eqn{n} students answer each pair. It is `NA` with more than
+#' 2,000 items, or where students times squared items pass 500 billion.
 #'
 #' @return `print()` returns the fit, invisibly. `summary()` returns a list with a print method:
 #'   * `skills`, `profiles` (the ten commonest) and `items`: data frames, as from

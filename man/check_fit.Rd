@@ -85,8 +85,8 @@ assurance.
 
 \section{Limits}{
 
-Students times items may be at most 100 million, and students times squared items at most 40
-billion: 100,000 students with 632 items, or 10,000 with 2,000.
+There may be 2,000 items. Students times items may be at most 100 million, and students times
+squared items at most 40 billion: 100,000 students with 632 items, or 10,000 with 2,000.
 }
 
 \examples{

@@ -18,8 +18,8 @@ dualqnet(
 }
 \arguments{
 \item{responses}{A matrix or data frame with a row per student and a column per item: 1 for a
-right answer, 0 for a wrong one, and \code{NA} or a blank for none. See \link{dualqnet_input} for the
-forms accepted.}
+right answer, 0 for a wrong one, and \code{NA} or a blank for none. Or an \code{\link[=answer_log]{answer_log()}}. See
+\link{dualqnet_input} for the forms accepted.}
 
 \item{q}{The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
@@ -90,7 +90,8 @@ labels count as right, so for the other students see \code{.confidence} in \code
 
 \section{Limits}{
 
-64 skills, 12 skills in one item, 2,000 items and 10,000 interactions. Students times skills may
+64 skills, 12 skills in one item, 20,000 items and 10,000 interactions. An item with k skills has
+2^k patterns of them, and all items together may have 8 million. Students times skills may
 be at most 100 million, and \code{\link[=dualqnet_control]{dualqnet_control()}} limits the size of the network. Time and memory
 grow linearly with the number of students. \code{options(dualqnet.threads = )} sets the number of
 threads, by default 2, and changes no result.

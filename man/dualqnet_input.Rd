@@ -5,8 +5,8 @@
 \title{The data that dualqnet accepts}
 \arguments{
 \item{responses}{A matrix or data frame with a row per student and a column per item: 1 for a
-right answer, 0 for a wrong one, and \code{NA} or a blank for none. See \link{dualqnet_input} for the
-forms accepted.}
+right answer, 0 for a wrong one, and \code{NA} or a blank for none. Or an \code{\link[=answer_log]{answer_log()}}. See
+\link{dualqnet_input} for the forms accepted.}
 
 \item{q}{The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
@@ -61,7 +61,9 @@ blanks or only two values, are refused unless their header is "topic", "notes" o
 are a column of points, and item numbers that are not the responses' column names.
 
 New data follows the same rules; it may lack the id column, and one student may be a vector.
-It needs item names if the fitted responses and \code{q} had the items in different orders.
+It needs item names if the fitted responses and \code{q} had the items in different orders. It may
+name only some of the items, and the rest are unanswered. Its other columns must then be ones
+that the fitted responses had, since any other could be an item that is misspelt.
 }
 
 \section{Students}{

@@ -17,8 +17,8 @@ fit_npc(
 }
 \arguments{
 \item{responses}{A matrix or data frame with a row per student and a column per item: 1 for a
-right answer, 0 for a wrong one, and \code{NA} or a blank for none. See \link{dualqnet_input} for the
-forms accepted.}
+right answer, 0 for a wrong one, and \code{NA} or a blank for none. Or an \code{\link[=answer_log]{answer_log()}}. See
+\link{dualqnet_input} for the forms accepted.}
 
 \item{q}{The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or

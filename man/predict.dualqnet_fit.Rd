@@ -9,9 +9,9 @@
 \arguments{
 \item{object}{A fit from this package, or its \link[=as_scorer]{scorer}.}
 
-\item{newdata}{Responses of other students to the same items, in any form
-that the fit's own responses could take. \code{NULL} gives the students that the
-model was fitted to.}
+\item{newdata}{Responses of other students, in any form that the fit's own responses could take.
+It may name only some of the items, and the rest are then unanswered. \code{NULL} gives the students
+that the model was fitted to.}
 
 \item{type}{\code{"prob"} for probabilities of mastery, \code{"class"} for 0 and 1, or \code{"response"} for the
 chance of success on each item, answered or not, as \link[=fitted.dualqnet_fit]{fitted()} gives it.}
@@ -49,6 +49,6 @@ head(predict(fit))
 predict(fit, example_responses[51:60, ], type = "class")
 
 # How would a student do on the second half of the test?
-half <- replace(example_responses[51, ], 11:20, NA)
+half <- example_responses[51, 1:10]
 round(predict(fit, half, type = "response")[, 11:20], 2)
 }

@@ -7,7 +7,7 @@
 random_q(n_items, n_skills, max_skills = n_skills, singles = 1)
 }
 \arguments{
-\item{n_items, n_skills}{The numbers of items and of skills, at most 2,000 and 64.}
+\item{n_items, n_skills}{The numbers of items and of skills, at most 20,000 and 64.}
 
 \item{max_skills}{The most skills that one item may need.}
 

@@ -21,7 +21,7 @@ probabilities for a small class.}
 \item{file}{The path to write to.}
 
 \item{students}{The ids of the students to report on, or their rows if the ids are not
-numbers. By default, all. A report takes at most 10,000.}
+numbers. By default, all. A report takes at most 10,000, and 20 million students times items.}
 
 \item{newdata}{Responses of other students, to report on instead of the fitted ones.}
 

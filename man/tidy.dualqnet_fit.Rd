@@ -21,9 +21,9 @@
 \arguments{
 \item{x}{A fit from this package.}
 
-\item{newdata}{Responses of other students to the same items, in any form
-that the fit's own responses could take. \code{NULL} gives the students that the
-model was fitted to.}
+\item{newdata}{Responses of other students, in any form that the fit's own responses could take.
+It may name only some of the items, and the rest are then unanswered. \code{NULL} gives the students
+that the model was fitted to.}
 
 \item{...}{Not used.}
 

@@ -21,8 +21,8 @@ train_network(
 }
 \arguments{
 \item{responses}{A matrix or data frame with a row per student and a column per item: 1 for a
-right answer, 0 for a wrong one, and \code{NA} or a blank for none. See \link{dualqnet_input} for the
-forms accepted.}
+right answer, 0 for a wrong one, and \code{NA} or a blank for none. Or an \code{\link[=answer_log]{answer_log()}}. See
+\link{dualqnet_input} for the forms accepted.}
 
 \item{mastery}{The students' true skills: a students-by-skills table of 0 and 1.}
 
@@ -85,7 +85,7 @@ a softmax unit per permissible profile. A skill's probability is the sum over th
 that hold it.
 }
 
-The limits are 64 skills, 2,000 items, 10,000 interactions and, for \code{"deep"}, 4,096 profiles.
+The limits are 64 skills, 20,000 items, 10,000 interactions and, for \code{"deep"}, 4,096 profiles.
 Students times skills may be at most 100 million.
 }
 

@@ -50,6 +50,7 @@ use_everything <- function() {
   list(
     fits,
     lapply(fits[-2], predict, responses[1, , drop = FALSE], type = "class"),
+    predict(fits[[3]], answer_log(data.frame(a = 1, b = 1:2, c = 0:1), "a", "b", "c")),
     summary(fits[[1]]),
     check_q(fits[[3]])$prob,
     coef(fits[[3]]),

@@ -40,3 +40,13 @@ expect_refusal <- function(code) {
   }), perl = TRUE))
   testthat::expect_snapshot_output(writeLines(text))
 }
+
+# A matrix with a row per cell, its missing answers included.
+as_long <- function(x) {
+  x <- as.matrix(x)
+  data.frame(student = rownames(x)[row(x)], item = colnames(x)[col(x)], score = c(x))
+}
+
+log_of <- function(long, ...) {
+  answer_log(long, "student", "item", "score", ...)
+}

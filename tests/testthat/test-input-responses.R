@@ -40,7 +40,7 @@ test_that("new data conforms to the fit", {
     expect_identical(conform(student), `rownames<-`(clean[2, , drop = FALSE], "1"))
   }
   expect_identical(conform(as_sheet(clean)[4, ]), clean[4, , drop = FALSE])
-  expect_refusal(conform(clean[, -2]))
+  expect_refusal(conform(cbind(clean[, -2], "Q 22" = 1)))
   expect_refusal(conform(c(1, 0)))
   expect_refusal(conform(c(1, 0, 99, 1, 1)))
 })

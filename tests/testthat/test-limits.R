@@ -5,7 +5,9 @@ test_that("a problem past a limit is refused, with what can do the job", {
   long <- diag(15)[rep_len(1:15, 300), ]
   expect_error(attempt(long, "dina"), "300 items", class = "dualqnet_error_limit")
   expect_error(attempt(rbind(diag(13), 1)), "train_network", class = "dualqnet_error_limit")
-  expect_error(attempt(matrix(1, 2001, 1)), "2001 items", class = "dualqnet_error_limit")
+  expect_error(attempt(matrix(1, 20001, 1)), "20001 items", class = "dualqnet_error_limit")
+  expect_error(attempt(matrix(1, 2001, 1), "dina"), "20,000", class = "dualqnet_error_limit")
+  expect_error(attempt(matrix(1, 2049, 12)), "patterns", class = "dualqnet_error_limit")
 })
 
 test_that("a hierarchy brings many skills within the limit on profiles", {

@@ -72,3 +72,22 @@ test_that("the chance of success is given for every item, answered or not", {
   expect_true(all(chances[1, 11:20] > chances[2, 11:20]))
   expect_error(predict(class_fit("npc"), type = "response"), class = "dualqnet_error_no_model")
 })
+
+test_that("new data may name only some items, and nothing that the fit does not know", {
+  sheet <- data.frame(as_sheet(example_responses[1:40, ]), class = c("a", "b"))
+  fit <- fit_cdm(sheet, example_q, "dina", id = "student")
+  some <- c("item18", "item02", "item07")
+  blanked <- sheet
+  blanked[setdiff(rownames(example_q), some)] <- NA
+  blanked$item02[3] <- NA
+  subset <- blanked[c("class", some, "student")]
+  expect_identical(augment(fit, subset), augment(fit, blanked))
+  expect_identical(c(predict(fit, unlist(subset[1, some]))), c(predict(fit, blanked[1, ])))
+  expect_error(predict(fit, c(item01 = 1, itme02 = 0)), "itme", class = "dualqnet_error_item_names")
+  expect_error(predict(fit, c(item01 = 1, item01 = 0)), class = "dualqnet_error_repeated_item")
+  expect_error(predict(fit, c(item01 = 1, 0)), class = "dualqnet_error_item_names")
+
+  nameless <- as.data.frame(unname(as.matrix(example_responses[1:40, ])))
+  fit <- fit_npc(nameless, unname(example_q))
+  expect_message(predict(fit, nameless[1:19]), "V20", class = "dualqnet_message_absent")
+})

@@ -12,6 +12,7 @@ mod em;
 mod from_r;
 mod inference;
 mod job;
+mod log;
 mod model;
 mod network;
 mod npc;
@@ -31,6 +32,7 @@ extendr_module! {
     use em;
     use inference;
     use job;
+    use log;
     use model;
     use network;
     use npc;

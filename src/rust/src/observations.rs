@@ -38,7 +38,7 @@ pub fn responses_of(stored: &Robj) -> Result<Responses> {
     Responses::from_words(count(&part("n_items"))?, memory::collect(words)?, lengths)
 }
 
-fn stored(responses: &Responses) -> Result<Value> {
+pub fn stored(responses: &Responses) -> Result<Value> {
     let mut bytes = memory::zeros::<u8>(WORD_BYTES * responses.words().len())?;
     for (bytes, word) in bytes.chunks_exact_mut(WORD_BYTES).zip(responses.words()) {
         bytes.copy_from_slice(

@@ -1,5 +1,6 @@
 //! What is known about students: the answers that they gave, and any labels of their mastery.
 
+pub mod log;
 mod responses;
 mod row;
 mod sorting;

@@ -32,7 +32,7 @@ impl Responses {
         Ok(responses)
     }
 
-    fn reserve(&mut self, n_students: usize, n_words: usize) -> Result<()> {
+    pub(super) fn reserve(&mut self, n_students: usize, n_words: usize) -> Result<()> {
         let room = self.starts.try_reserve(n_students).and(self.words.try_reserve(n_words));
         room.map_err(|_| Error::OutOfMemory)
     }

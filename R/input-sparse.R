@@ -1,0 +1,51 @@
+# Responses that are not held as a matrix, since most of it would be missing. They answer dim() and
+# dimnames() as it would, and new_observations() packs them.
+#   ids, lengths, marks  as in a log
+#   legend   scores by the test's items: the 0, 1 or NA that each score means on each
+#   sources  the item of the marks from which each of the test's items is read, or NA
+new_sparse_responses <- function(ids, lengths, marks, legend, sources) {
+  structure(
+    list(ids = ids, lengths = lengths, marks = marks, legend = legend, sources = sources),
+    class = "dualqnet_sparse"
+  )
+}
+
+#' @export
+dim.dualqnet_sparse <- function(x) {
+  c(length(x$ids), ncol(x$legend))
+}
+
+#' @export
+dimnames.dualqnet_sparse <- function(x) {
+  list(x$ids, colnames(x$legend))
+}
+
+pack_answers <- function(responses, call) {
+  rust_value(
+    if (is.matrix(responses)) rust_pack_answers(responses) else rust_pack_log(responses), call
+  )
+}
+
+# A matrix of `responses` to those of `items` that `is_given`, as responses to them all.
+with_absent_items <- function(responses, is_given, items) {
+  if (all(is_given)) {
+    return(responses)
+  }
+  marks <- t(responses) + 2L * seq_len(ncol(responses)) - 1L
+  is_answer <- !is.na(marks)
+  new_sparse_responses(
+    rownames(responses), as.integer(colSums(is_answer)), marks[is_answer],
+    legend = matrix(0:1, 2, length(items), dimnames = list(NULL, items)),
+    sources = match(seq_along(items), which(is_given))
+  )
+}
+
+dense_responses <- function(responses, call) {
+  if (is.matrix(responses)) {
+    return(responses)
+  }
+  check_size(
+    prod(dim(responses)), most_probabilities, "Students times items", "Take fewer students.", call
+  )
+  `dimnames<-`(response_matrix(new_observations(responses, call = call)), dimnames(responses))
+}
