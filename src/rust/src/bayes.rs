@@ -1,13 +1,13 @@
 //! The Bayesian calibration.
 
-use dualqnet_core::bayes::{calibrate, validate_q, Doubts, Settings};
+use dualqnet_core::bayes::{calibrate, validate_q, Anchor, Doubts, Intervals, Rates, Settings};
 use dualqnet_core::certainty::{expected_accuracy, expected_consistency};
 use dualqnet_core::{Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, count, field, matrix, number, optional, skill_sets};
+use crate::from_r::{self, count, field, known_places, matrix, number, optional, skill_sets};
 use crate::job;
-use crate::model::stored_draws;
+use crate::model::{model_of, stored_draws};
 use crate::observations::observations_of;
 use crate::outcome::answer;
 use crate::test::test_of;
@@ -36,13 +36,42 @@ impl From<Doubts> for Value {
     }
 }
 
+impl From<Intervals> for Value {
+    fn from(Intervals { mean, lower, upper }: Intervals) -> Self {
+        record!(mean = mean, lower = lower, upper = upper)
+    }
+}
+
+impl From<Rates> for Value {
+    fn from(Rates { held, learnt, forgot, followed }: Rates) -> Self {
+        // Occasions count from 1, and 0 is none.
+        let since = followed.iter().map(|own| own.since.map_or(0, |since| since as i32 + 1));
+        let counts = followed.iter().map(|own| own.n_students as i32);
+        record!(
+            held = held,
+            learnt = learnt,
+            forgot = forgot,
+            since = since.collect::<Vec<_>>(),
+            n_followed = counts.collect::<Vec<_>>()
+        )
+    }
+}
+
+/// `anchor` is `NULL`, or has a `model` and the places in it of the test's `items` and `skills`.
 #[extendr]
-fn rust_fit_bayes(test: Robj, observations: Robj, control: Robj) -> Robj {
+fn rust_fit_bayes(test: Robj, observations: Robj, anchor: Robj, control: Robj) -> Robj {
     job::start(|| {
         let (test, observations) = (test_of(&test)?, observations_of(&observations)?);
         let settings = settings_of(&control)?;
+        let anchor = optional(&anchor, |anchor| {
+            let places = |name| known_places(&field(anchor, name));
+            Ok((model_of(&field(anchor, "model"))?, places("items")?, places("skills")?))
+        })?;
         Ok(move |progress: Progress| {
-            let calibration = calibrate(&test, &observations, settings, progress.part(0.9))?;
+            let anchor =
+                anchor.as_ref().map(|(model, items, skills)| Anchor { model, items, skills });
+            let calibration =
+                calibrate(&test, &observations, anchor, settings, progress.part(0.9))?;
             let posterior = calibration.model.score(&observations, progress.part(0.1))?;
             Ok(record!(
                 draws = stored_draws(&calibration.model)?,
@@ -53,6 +82,7 @@ fn rust_fit_bayes(test: Robj, observations: Robj, control: Robj) -> Robj {
                 converged = calibration.converged,
                 doubts = calibration.doubts,
                 rate_interval = calibration.rate_interval,
+                rates = calibration.rates,
             ))
         })
     })

@@ -98,6 +98,12 @@ pub fn places(value: &Robj) -> Result<Vec<usize>> {
     memory::collect(vector::<i32>(value)?.iter().map(|&place| (place as usize).wrapping_sub(1)))
 }
 
+/// The same, where `NA` is no position.
+pub fn known_places<T: TryFrom<i32>>(value: &Robj) -> Result<Vec<Option<T>>> {
+    let from_zero = |place: &i32| T::try_from(place.checked_sub(1)?).ok();
+    memory::collect(vector::<i32>(value)?.iter().map(from_zero))
+}
+
 pub fn optional<T>(value: &Robj, convert: impl FnOnce(&Robj) -> Result<T>) -> Result<Option<T>> {
     (!value.is_null()).then(|| convert(value)).transpose()
 }

@@ -1,7 +1,7 @@
 //! Diagnostic models: storing them in R, and scoring and simulating with them.
 
 use dualqnet_core::model::{Draw, Model, Scoring};
-use dualqnet_core::population::{FactorTable, Population, Shares};
+use dualqnet_core::population::{Cohorts, Course, FactorTable, Population, Shares};
 use dualqnet_core::random::stream;
 use dualqnet_core::{memory, Arrangement, Hierarchy, ItemModel, Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
@@ -48,6 +48,37 @@ pub fn stored_populations(populations: &[&Population]) -> Result<Value> {
     Ok(record!(kind = Value::Strings(vec![kind]), values = values))
 }
 
+/// A model's `cohorts`, for each of its draws. Free groups are of the `pooled` population's kind.
+fn cohorts_of(stored: &Robj, pooled: &Population, n_skills: usize) -> Result<Vec<Option<Cohorts>>> {
+    let values = field(stored, "values");
+    let values = matrix::<f64>(&values)?;
+    let (n_groups, n_occasions) =
+        (count(&field(stored, "n_groups"))?, count(&field(stored, "n_occasions"))?);
+    if !(1..=values.nrows()).contains(&n_groups.saturating_mul(n_occasions)) {
+        return Err(expected("parameters for each group and occasion"));
+    }
+    let kind = match choice(&field(stored, "kind"), &[("free", true), ("course", false)])? {
+        true => Cohorts::Free(vec![pooled.clone(); n_groups]),
+        false => Cohorts::Course(Course::even((n_groups, n_occasions, n_skills))),
+    };
+    values
+        .columns()
+        .into_iter()
+        .map(|values| kind.with_values(&values.to_vec()).map(Some))
+        .collect()
+}
+
+fn stored_cohorts(draws: &[Draw]) -> Result<Option<Value>> {
+    let Some(first) = &draws[0].cohorts else { return Ok(None) };
+    let values: Vec<_> = draws.iter().flat_map(|draw| &draw.cohorts).map(Cohorts::values).collect();
+    Ok(Some(record!(
+        kind = Value::Strings(vec![if first.course().is_some() { "course" } else { "free" }]),
+        n_groups = first.shape().0,
+        n_occasions = first.shape().1,
+        values = by_draw(values.iter().map(Vec::as_slice).collect())?
+    )))
+}
+
 /// A matrix with a column per draw.
 fn by_draw(draws: Vec<&[f64]>) -> Result<Value> {
     let mut table = memory::table::<f64>(draws[0].len(), draws.len())?;
@@ -62,12 +93,16 @@ pub fn model_of(stored: &Robj) -> Result<Model> {
     let (test, success) = (test_of(&field(stored, "test"))?, field(stored, "success"));
     let (success, chains) = (matrix::<f64>(&success)?, places(&field(stored, "chain"))?);
     let populations = populations_of(&field(stored, "population"), test.hierarchy())?;
-    if [populations.len(), chains.len()] != [success.ncols(); 2] {
+    let pooled = populations.first().ok_or_else(|| expected("a draw"))?;
+    let cohorts =
+        optional(&field(stored, "cohorts"), |own| cohorts_of(own, pooled, test.n_skills()))?;
+    let cohorts = cohorts.unwrap_or_else(|| vec![None; populations.len()]);
+    if [populations.len(), cohorts.len(), chains.len()] != [success.ncols(); 3] {
         return Err(expected("a population and a chain for each draw"));
     }
-    let parts = success.columns().into_iter().zip(populations).zip(chains);
-    let draws = parts.map(|((success, population), chain)| {
-        Ok(Draw { success: memory::collect(success.iter().copied())?, population, chain })
+    let parts = success.columns().into_iter().zip(populations).zip(cohorts).zip(chains);
+    let draws = parts.map(|(((success, population), cohorts), chain)| {
+        Ok(Draw { success: memory::collect(success.iter().copied())?, population, cohorts, chain })
     });
     let model = Model::new(test, draws.collect::<Result<_>>()?)?;
     let scoring = scoring_of(&field(stored, "scoring"), model.scoring().clone())?;
@@ -91,6 +126,7 @@ pub fn stored_draws(model: &Model) -> Result<Value> {
         success = by_draw(draws.iter().map(|draw| draw.success.as_slice()).collect())?,
         population =
             stored_populations(&draws.iter().map(|draw| &draw.population).collect::<Vec<_>>())?,
+        cohorts = stored_cohorts(draws)?,
         chain = Value::places(draws.iter().map(|draw| draw.chain)),
         scoring = record!(
             n_draws = scoring.n_draws,

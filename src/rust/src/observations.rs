@@ -1,10 +1,10 @@
 //! Observations, whose answers R keeps packed as the core does.
 
-use dualqnet_core::observations::Word;
+use dualqnet_core::observations::{Context, Sitting, Word};
 use dualqnet_core::{memory, Labels, Observations, Responses, Result, SkillSet};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{count, field, matrix, optional, places, vector};
+use crate::from_r::{count, field, known_places, matrix, optional, places, vector};
 use crate::outcome::answer;
 use crate::value::{record, Value};
 
@@ -22,7 +22,24 @@ pub fn observations_of(stored: &Robj) -> Result<Observations> {
             Labels { held: with(1), lacked: with(0) }
         }))
     })?;
-    Observations::new(responses_of(stored)?, labels.unwrap_or_default())
+    Observations::new(responses_of(stored)?, labels.unwrap_or_default())?
+        .with(context_of(&field(stored, "context"))?)
+}
+
+fn context_of(stored: &Robj) -> Result<Context> {
+    let codes =
+        |name| optional(&field(stored, name), known_places::<u32>).map(Option::unwrap_or_default);
+    let pairs = codes("student")?.into_iter().zip(codes("occasion")?);
+    let sittings = pairs
+        .filter_map(|(student, occasion)| Some(Sitting { student: student?, occasion: occasion? }));
+    let weights = optional(&field(stored, "weights"), |weights| {
+        memory::collect(vector::<f64>(weights)?.iter().map(|&weight| weight as f32))
+    })?;
+    Ok(Context {
+        groups: codes("group")?,
+        sittings: sittings.collect(),
+        weights: weights.unwrap_or_default(),
+    })
 }
 
 /// The answers alone of such observations.

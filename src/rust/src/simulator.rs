@@ -54,7 +54,7 @@ fn rust_simulate_cdm(design: Robj, seed: Robj) -> Robj {
         let success = draw_success(test.q(), &items(&part("items"))?, &mut stream(seed, 0));
         let population = populations_of(&part("population"), test.hierarchy())?.pop();
         let population = population.ok_or_else(|| expected("a population"))?;
-        let model = Model::new(test, vec![Draw { success, population, chain: 0 }])?;
+        let model = Model::new(test, vec![Draw::single(success, population)])?;
         let students = match optional(&part("mastery"), skill_sets)? {
             Some(profiles) => Students::Given(profiles),
             None => Students::Drawn(count(&part("n"))?),

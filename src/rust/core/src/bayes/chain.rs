@@ -1,15 +1,15 @@
 //! One Markov chain, and what it leaves behind.
 
-use super::effort::{Effort, WARM_UP_STUDENTS};
+use super::anchor::Pins;
+use super::effort::{Effort, WARM_UP_GROUPS, WARM_UP_STUDENTS};
 use super::items::{Items, Pace};
 use super::parts::{Drawer, Learner};
+use super::rates::{Layout, Snapshot};
 use crate::model::{is_evenly_chosen, Draw};
 use crate::observations::Collapsed;
 use crate::random::Generator;
-use crate::{Progress, Result, Test};
+use crate::{Progress, Result, SkillSet, Test};
 
-/// Each chain records its mastery rates this often.
-const RATES: usize = 48;
 /// The sweeps at the start of a chain in which only the items' shapes move.
 const SHAPING_SWEEPS: usize = 24;
 
@@ -30,23 +30,29 @@ pub(super) struct State<P> {
 /// What a chain saw after its burn-in.
 pub(super) struct Trace {
     pub draws: Vec<Draw>,
-    /// For some of the sweeps, the share of the students who held each skill.
-    pub rates: Vec<Vec<f64>>,
+    /// One for each draw.
+    pub rates: Vec<Snapshot>,
 }
 
 /// What the chains of one calibration have in common.
-pub(super) struct Sampler<'a, P, F> {
+pub(super) struct Sampler<'a> {
     pub test: &'a Test,
     pub data: &'a Collapsed,
     pub effort: Effort,
     /// Chains take these in turn.
     pub items: [Items; 2],
+    pub pins: Option<&'a Pins<'a>>,
+}
+
+/// A sampler with one kind of population.
+pub(super) struct Chains<'a, P, F> {
+    pub sampler: &'a Sampler<'a>,
     pub population: P,
     /// Makes the drawer of some students' profiles.
     pub enrol: F,
 }
 
-impl<P, D, F> Sampler<'_, P, F>
+impl<P, D, F> Chains<'_, P, F>
 where
     P: Learner,
     D: Drawer<Population = P>,
@@ -60,22 +66,27 @@ where
         rng: &mut Generator,
         progress: Progress,
     ) -> Result<(Trace, State<P>)> {
-        let (burn_in, kept) = (self.effort.burn_in, self.effort.kept(chain));
+        let &Sampler { test, data, effort, .. } = self.sampler;
+        let (burn_in, kept) = (effort.burn_in, effort.kept(chain));
         let mut state = self.warmed_up(chain, rng, progress)?;
-        let mut drawer = (self.enrol)(self.data)?;
+        let (mut drawer, layout) = ((self.enrol)(data)?, Layout::new(data, test.n_skills()));
         let mut trace = Trace { draws: Vec::new(), rates: Vec::new() };
         for sweep in 0..burn_in + kept {
-            let pace = pace(self.effort.warm_up + sweep, self.effort, self.data);
-            let masters = self.sweep(&mut state, &mut drawer, (self.data, pace), rng, progress)?;
+            let at = (chain, effort.warm_up + sweep);
+            let profiles = self.sweep(&mut state, (&mut drawer, data), at, rng, progress)?;
             progress.advance(1.0 / (burn_in + kept) as f64)?;
-            let Some(place) = sweep.checked_sub(burn_in) else { continue };
-            if is_evenly_chosen(place, n_draws, kept) {
-                let (success, population) = (state.items.success(), state.population.population());
-                trace.draws.push(Draw { success, population, chain });
-            }
-            if is_evenly_chosen(place, RATES, kept) {
-                let rate = |&masters: &u32| f64::from(masters) / self.data.n_students() as f64;
-                trace.rates.push(masters.iter().map(rate).collect());
+            if sweep
+                .checked_sub(burn_in)
+                .is_some_and(|place| is_evenly_chosen(place, n_draws, kept))
+            {
+                let (population, cohorts) = state.population.population();
+                trace.draws.push(Draw {
+                    success: state.items.success(),
+                    population,
+                    cohorts,
+                    chain,
+                });
+                trace.rates.push(layout.snapshot(&profiles));
             }
         }
         Ok((trace, state))
@@ -83,38 +94,35 @@ where
 
     /// Each chain warms up on students of its own, lest one sample lead them all to its mode.
     fn warmed_up(&self, chain: usize, rng: &mut Generator, progress: Progress) -> Result<State<P>> {
+        let Sampler { data, effort, items, .. } = self.sampler;
         let mut state =
-            State { items: self.items[chain % 2].clone(), population: self.population.clone() };
-        if self.effort.warm_up == 0 {
+            State { items: items[chain % 2].clone(), population: self.population.clone() };
+        if effort.warm_up == 0 {
             return Ok(state);
         }
-        let few =
-            self.data.select(&self.data.sample(WARM_UP_STUDENTS, rng)?)?.collapse(progress)?;
+        let few = data.sample_groups((WARM_UP_STUDENTS, WARM_UP_GROUPS), rng)?;
+        let few = data.select(&few)?.collapse(progress)?;
         let mut drawer = (self.enrol)(&few)?;
-        for sweep in 0..self.effort.warm_up {
-            self.sweep(
-                &mut state,
-                &mut drawer,
-                (&few, pace(sweep, self.effort, &few)),
-                rng,
-                progress,
-            )?;
+        for sweep in 0..effort.warm_up {
+            self.sweep(&mut state, (&mut drawer, &few), (chain, sweep), rng, progress)?;
         }
         Ok(State { items: state.items.loosened(), ..state })
     }
 
-    /// Returns the students who hold each skill.
+    /// Returns the profiles drawn.
     fn sweep(
         &self,
         State { items, population }: &mut State<P>,
-        drawer: &mut D,
-        (data, pace): (&Collapsed, Pace),
+        (drawer, data): (&mut D, &Collapsed),
+        (chain, sweep): (usize, usize),
         rng: &mut Generator,
         progress: Progress,
-    ) -> Result<Vec<u32>> {
+    ) -> Result<Vec<SkillSet>> {
+        let Sampler { test, effort, pins, .. } = *self.sampler;
+        pins.inspect(|pins| pins.apply(items, chain, sweep));
         let drawn = drawer.draw(data, &items.success(), population, rng, progress)?;
         population.update(&drawn.counts, rng);
-        items.update(self.test, &drawn.tallies, None, pace, rng);
-        Ok(drawn.masters)
+        items.update(test, &drawn.tallies, None, pace(sweep, effort, data), rng);
+        Ok(drawn.profiles)
     }
 }

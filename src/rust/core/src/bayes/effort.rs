@@ -15,6 +15,8 @@ const LATER_PROFILES: usize = 16_000;
 const FEWEST_KEPT: usize = 32;
 /// Larger samples first run a whole chain on this many of their students, which is cheap.
 pub(super) const WARM_UP_STUDENTS: usize = 2000;
+/// They come from at least this many groups, and no more than it takes, so that the groups' spread shows.
+pub(super) const WARM_UP_GROUPS: usize = 50;
 /// The sweeps thrown away and kept after that, when the chain is already near its goal.
 const AFTER_WARM_UP: (usize, usize) = (12, 52);
 /// From this many students, two chains say enough about their own error.
@@ -51,7 +53,7 @@ pub(super) struct Effort {
 }
 
 impl Effort {
-    /// `max_sweeps` bounds the sweeps on all students, over all chains.
+    /// A draw has `n_cells` numbers. `max_sweeps` bounds the sweeps on all students, over all chains.
     pub fn new(
         n_students: usize,
         n_cells: usize,

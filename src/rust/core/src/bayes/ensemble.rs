@@ -3,7 +3,7 @@
 use ndarray::Array1;
 use rayon::prelude::*;
 
-use super::chain::{Sampler, State, Trace};
+use super::chain::{Chains, State, Trace};
 use super::effort::{chains_wanted, Average};
 use super::factor::Factor;
 use super::parts::{Drawer, Learner};
@@ -12,9 +12,6 @@ use crate::model::{evenly_chosen, Model, Scoring};
 use crate::observations::Collapsed;
 use crate::random::stream;
 use crate::{Progress, Result, SkillSet};
-
-/// The probability beyond each end of a mastery rate's interval.
-const TAIL: f64 = 0.025;
 
 pub(super) struct Ensemble {
     pub traces: Vec<Trace>,
@@ -28,7 +25,7 @@ pub(super) struct Ensemble {
 impl Ensemble {
     /// Judges agreement on the `assessed` skills of the `watched` students.
     pub fn run<P, D, F>(
-        sampler: &Sampler<P, F>,
+        chains: &Chains<P, F>,
         (watched, assessed): (&Collapsed, SkillSet),
         settings: Settings,
         mut progress: Progress,
@@ -38,7 +35,7 @@ impl Ensemble {
         D: Drawer<Population = P>,
         F: Fn(&Collapsed) -> Result<D> + Sync,
     {
-        let effort = sampler.effort;
+        let (sampler, effort) = (chains.sampler, chains.sampler.effort);
         let mastery = Average::new((watched.n_students(), sampler.test.n_skills()));
         let mut all = Self { traces: Vec::new(), ends: Vec::new(), mastery, assessed };
         let mut wanted = effort.fewest_chains;
@@ -49,10 +46,11 @@ impl Ensemble {
             let part = progress.part(1.0 / round.len() as f64);
             for trace in &mut all.traces {
                 trace.draws = evenly_chosen(&trace.draws, n_draws).cloned().collect();
+                trace.rates = evenly_chosen(&trace.rates, n_draws).cloned().collect();
             }
-            let chains = round.into_par_iter().map(|chain| {
+            let runs = round.into_par_iter().map(|chain| {
                 let rng = &mut stream(settings.seed, chain as u64);
-                let (trace, end) = sampler.run(chain, n_draws, rng, part)?;
+                let (trace, end) = chains.run(chain, n_draws, rng, part)?;
                 let scoring = Scoring {
                     n_draws: effort.scoring_draws_per_chain(wanted),
                     ..Scoring::plain(sampler.test, n_draws)
@@ -61,7 +59,7 @@ impl Ensemble {
                 let opinion = model.posterior(&watched.rows, None, part.part(0.0))?.mastery;
                 Ok((trace, end, watched.expand(opinion.view(), part)?))
             });
-            for (trace, end, opinion) in chains.collect::<Result<Vec<_>>>()? {
+            for (trace, end, opinion) in runs.collect::<Result<Vec<_>>>()? {
                 all.traces.push(trace);
                 all.ends.push(State { items: end.items, population: end.population.into() });
                 all.mastery.add(&opinion);
@@ -77,15 +75,6 @@ impl Ensemble {
     pub fn errors(&self) -> Array1<f64> {
         let errors = self.mastery.errors();
         self.assessed.iter().map(|skill| errors[skill]).collect()
-    }
-
-    /// The central interval of the share of the students who hold a skill.
-    pub fn rate_interval(&self, skill: usize) -> [f64; 2] {
-        let sweeps = self.traces.iter().flat_map(|trace| &trace.rates);
-        let mut rates: Vec<f64> = sweeps.map(|rates| rates[skill]).collect();
-        rates.sort_unstable_by(f64::total_cmp);
-        let tail = (rates.len() as f64 * TAIL) as usize;
-        [rates[tail], rates[rates.len() - 1 - tail]]
     }
 }
 

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use super::logistic;
 use super::parts::Learner;
-use crate::population::{FactorTable, Population, LEVELS};
+use crate::population::{ability, mean_over_levels, Cohorts, FactorTable, Population, LEVELS};
 use crate::random::{accepts, gamma, normal, Generator};
 use crate::{Hierarchy, SkillSet};
 
@@ -18,27 +18,17 @@ pub(super) const MIN_SCALE: f64 = 0.02;
 /// The mean easiness is pulled to zero with the weight of this many skills.
 pub(super) const MEAN_WEIGHT: f64 = 8.0;
 
-/// The means of the upper eight of 16 equally likely slices of the standard normal.
-const UPPER_ABILITIES: [f64; LEVELS / 2] =
-    [0.0785, 0.2377, 0.4032, 0.5807, 0.7788, 1.0143, 1.3259, 1.9677];
-
-fn ability(level: usize) -> f64 {
-    level
-        .checked_sub(LEVELS / 2)
-        .map_or_else(|| -UPPER_ABILITIES[LEVELS / 2 - 1 - level], |upper| UPPER_ABILITIES[upper])
-}
-
 /// For each skill and level, how many who had its prerequisites lack it and hold it.
 #[derive(Debug, Clone)]
-pub(super) struct LevelTallies(Vec<[[u32; 2]; LEVELS]>);
+pub(super) struct LevelTallies(Vec<[[f64; 2]; LEVELS]>);
 
 impl LevelTallies {
     pub fn new(n_skills: usize) -> Self {
-        Self(vec![[[0; 2]; LEVELS]; n_skills])
+        Self(vec![[[0.0; 2]; LEVELS]; n_skills])
     }
 
     #[inline]
-    pub fn add(&mut self, profile: SkillSet, within_reach: SkillSet, level: usize, count: u32) {
+    pub fn add(&mut self, profile: SkillSet, within_reach: SkillSet, level: usize, count: f64) {
         within_reach
             .iter()
             .for_each(|skill| self.0[skill][level][usize::from(profile.has(skill))] += count);
@@ -57,24 +47,25 @@ pub(super) struct Factor {
     correlation: f64,
 }
 
+/// The intercept of the log-odds of mastery, and their slope on ability.
+fn line(easiness: f64, correlation: f64) -> (f64, f64) {
+    let odds = correlation.exp();
+    (easiness * (1.0 + odds).sqrt(), PI * (odds / 3.0).sqrt())
+}
+
 /// The log-odds of mastery at each level.
 pub(super) fn log_odds(easiness: f64, correlation: f64) -> [f64; LEVELS] {
-    let odds = correlation.exp();
-    let (intercept, slope) = (easiness * (1.0 + odds).sqrt(), PI * (odds / 3.0).sqrt());
+    at_levels(line(easiness, correlation))
+}
+
+fn at_levels((intercept, slope): (f64, f64)) -> [f64; LEVELS] {
     // The clamp keeps every profile possible.
     std::array::from_fn(|level| (intercept + slope * ability(level)).clamp(-20.0, 20.0))
 }
 
-fn log_likelihood(easiness: f64, correlation: f64, tallies: &[[u32; 2]; LEVELS]) -> f64 {
-    let levels = log_odds(easiness, correlation)
-        .into_iter()
-        .zip(tallies)
-        .filter(|(_, tally)| **tally != [0, 0]);
-    levels
-        .map(|(odds, &[lack, hold])| {
-            f64::from(hold) * odds - f64::from(lack + hold) * (1.0 + odds.exp()).ln()
-        })
-        .sum()
+fn log_likelihood(line: (f64, f64), tallies: &[[f64; 2]; LEVELS]) -> f64 {
+    let levels = at_levels(line).into_iter().zip(tallies).filter(|(_, tally)| **tally != [0.0; 2]);
+    levels.map(|(odds, &[lack, hold])| hold * odds - (lack + hold) * (1.0 + odds.exp()).ln()).sum()
 }
 
 impl Factor {
@@ -94,11 +85,48 @@ impl Factor {
         )
     }
 
+    /// The intercept of a skill's log-odds, and their slope on ability.
+    pub fn line(&self, skill: usize) -> (f64, f64) {
+        line(self.easiness[skill], self.correlation)
+    }
+
+    /// With about the mastery rates of a `table`.
+    pub fn near(mut self, FactorTable(table): &FactorTable) -> Self {
+        let rates = table.iter().map(mean_over_levels);
+        self.easiness = rates.map(|rate| (rate / (1.0 - rate)).ln()).collect();
+        self
+    }
+
+    /// Updates from so many `students` for each skill, whose log-likelihood under a line is `fit`.
+    pub fn update_by(
+        &mut self,
+        students: &[f64],
+        fit: impl Fn(usize, (f64, f64)) -> f64,
+        rng: &mut Generator,
+    ) {
+        let skills = students.iter().enumerate();
+        let old_fit: f64 =
+            skills.map(|(k, &n)| self.move_easiness(k, |line| fit(k, line), n, rng)).sum();
+        self.draw_pooled(rng);
+
+        let step = 2.0 / (0.3 + 0.03 * students.iter().sum::<f64>()).sqrt();
+        let proposal = self.correlation + step * normal(rng);
+        let skills = self.easiness.iter().enumerate();
+        let new_fit: f64 =
+            skills.map(|(skill, &easiness)| fit(skill, line(easiness, proposal))).sum();
+        let log_prior = |logit: f64| {
+            CORRELATION_PRIOR.0 * logistic(logit).ln() + CORRELATION_PRIOR.1 * logistic(-logit).ln()
+        };
+        if accepts(new_fit - old_fit + log_prior(proposal) - log_prior(self.correlation), rng) {
+            self.correlation = proposal;
+        }
+    }
+
     /// Returns the skill's log-likelihood after the step.
     fn move_easiness(
         &mut self,
         skill: usize,
-        tallies: &[[u32; 2]; LEVELS],
+        fit: impl Fn((f64, f64)) -> f64,
         students: f64,
         rng: &mut Generator,
     ) -> f64 {
@@ -106,8 +134,7 @@ impl Factor {
         let new = old + 2.0 * normal(rng) / (1.0 / variance + 0.25 * students).sqrt();
         let log_prior =
             |easiness: f64| -0.5 * (easiness - self.offsets[skill] - mean).powi(2) / variance;
-        let [old_fit, new_fit] =
-            [old, new].map(|easiness| log_likelihood(easiness, self.correlation, tallies));
+        let [old_fit, new_fit] = [old, new].map(|easiness| fit(line(easiness, self.correlation)));
         if accepts(new_fit - old_fit + log_prior(new) - log_prior(old), rng) {
             self.easiness[skill] = new;
             return new_fit;
@@ -136,28 +163,13 @@ impl Learner for Factor {
     type Counts = LevelTallies;
 
     fn update(&mut self, tallies: &LevelTallies, rng: &mut Generator) {
-        let (mut fit, mut observations) = (0.0, 0.0);
-        for (skill, tallies) in tallies.0.iter().enumerate() {
-            let students = f64::from(tallies.as_flattened().iter().sum::<u32>());
-            fit += self.move_easiness(skill, tallies, students, rng);
-            observations += students;
-        }
-        self.draw_pooled(rng);
-
-        let proposal = self.correlation + 2.0 * normal(rng) / (0.3 + 0.03 * observations).sqrt();
-        let skills = self.easiness.iter().zip(&tallies.0);
-        let new_fit: f64 =
-            skills.map(|(&easiness, tallies)| log_likelihood(easiness, proposal, tallies)).sum();
-        let log_prior = |logit: f64| {
-            CORRELATION_PRIOR.0 * logistic(logit).ln() + CORRELATION_PRIOR.1 * logistic(-logit).ln()
-        };
-        if accepts(new_fit - fit + log_prior(proposal) - log_prior(self.correlation), rng) {
-            self.correlation = proposal;
-        }
+        let students: Vec<f64> =
+            tallies.0.iter().map(|own| own.as_flattened().iter().sum()).collect();
+        self.update_by(&students, |skill, line| log_likelihood(line, &tallies.0[skill]), rng);
     }
 
-    fn population(&self) -> Population {
-        Population::OneFactor(self.table())
+    fn population(&self) -> (Population, Option<Cohorts>) {
+        (Population::OneFactor(self.table()), None)
     }
 }
 

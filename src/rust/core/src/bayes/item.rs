@@ -13,6 +13,8 @@ use crate::random::{accepts, normal, pick, Generator};
 pub(super) struct Item {
     pub errors: Errors,
     pub lifts: Lifts,
+    /// Whether an anchor sets its parameters, so that these answers do not move them.
+    pub is_pinned: bool,
     /// Room for proposals.
     spare: Lifts,
 }
@@ -46,12 +48,29 @@ pub(super) fn smoothed_answers<'a>(tallies: impl Iterator<Item = &'a Tally>) -> 
 
 impl Item {
     pub fn new(errors: Errors, lifts: Lifts) -> Self {
-        Self { errors, spare: lifts.clone(), lifts }
+        Self { errors, is_pinned: false, spare: lifts.clone(), lifts }
+    }
+
+    /// Takes a probability of `success` for each pattern. One that is NaN lies midway.
+    pub fn pin(&mut self, success: impl Iterator<Item = f64>) {
+        // Keeps logits finite, and the two ends apart.
+        const MARGIN: f64 = 1e-6;
+        let lifts = &mut self.lifts.values;
+        lifts.iter_mut().zip(success).for_each(|(lift, p)| *lift = p.clamp(MARGIN, 1.0 - MARGIN));
+        let [guess, best] =
+            [lifts[0], lifts[lifts.len() - 1]].map(|p| if p.is_nan() { 0.5 } else { p });
+        let best = if (best - guess).abs() < MARGIN / 4.0 { guess + MARGIN / 2.0 } else { best };
+        for lift in lifts {
+            *lift = if lift.is_nan() { 0.5 } else { (*lift - guess) / (best - guess) };
+        }
+        self.errors = [guess, 1.0 - best].map(|p| (p / (1.0 - p)).ln());
+        self.is_pinned = true;
     }
 
     /// With one skill there is no pattern between none and all, and so no shape.
+    /// A pinned item's is not known.
     pub fn shape(&self) -> Option<usize> {
-        (self.lifts.n_skills() > 1).then_some(self.lifts.shape)
+        (self.lifts.n_skills() > 1 && !self.is_pinned).then_some(self.lifts.shape)
     }
 
     pub fn success(&self) -> impl Iterator<Item = f64> + '_ {
@@ -66,6 +85,9 @@ impl Item {
         census: &mut ShapeCensus,
         rng: &mut Generator,
     ) {
+        if self.is_pinned {
+            return;
+        }
         let mut fit = log_likelihood(self.errors, &self.lifts, evidence);
         if let Some(quality) = quality {
             (0..2).for_each(|end| self.move_error(end, evidence, quality, &mut fit, rng));

@@ -71,7 +71,8 @@ impl Items {
     /// Ready for more students. A simple shape that fitted the few may not fit the many,
     /// who would never let it go.
     pub fn loosened(mut self) -> Self {
-        self.each.iter_mut().for_each(|item| item.lifts = item.lifts.loosened());
+        let free = self.each.iter_mut().filter(|item| !item.is_pinned);
+        free.for_each(|item| item.lifts = item.lifts.loosened());
         Self::counted(self.each, self.quality)
     }
 

@@ -1,15 +1,18 @@
 //! Drawing whole profiles from their exact conditional distribution.
 
+use std::ops::Range;
+
 use rand::Rng;
 
 use super::parts::{Assignment, Drawer};
 use super::shares::Shares;
 use super::tally::Tally;
+use super::weights::Weights;
 use crate::likelihood::{Kernel, LogPrior, ProfileSpace};
 use crate::observations::{Collapsed, ItemTallies};
 use crate::random::{Generator, Running};
 use crate::simd::{vectorize, Buffer, Simd, Vector, MAX_LANES};
-use crate::{Progress, Result};
+use crate::{memory, Progress, Result};
 
 /// A batch of rows has about this many weights, which stay in the nearest cache.
 const BATCH_WEIGHTS: usize = 2048;
@@ -17,66 +20,115 @@ const BATCH_WEIGHTS: usize = 2048;
 const BATCH_PROFILES: usize = 128;
 
 pub(super) struct Listed<'a> {
-    space: &'a ProfileSpace,
+    pub space: &'a ProfileSpace,
+    pub weights: Weights,
     kernel: Kernel<'a, f32>,
     prior: LogPrior<'a, f32>,
+    lines: Buffer<f32>,
+}
+
+/// The profiles drawn so far in a sweep.
+pub(super) struct Drawn {
+    /// Each student's row, and the place of their profile in the list.
+    pub students: Vec<(u32, u32)>,
+    /// The [`Weights::parts`] in each profile, and their answers.
+    counts: Vec<u32>,
+    answers: ItemTallies,
+    n_tallied: usize,
 }
 
 impl<'a> Listed<'a> {
     pub fn new(space: &'a ProfileSpace, data: &Collapsed, progress: Progress) -> Result<Self> {
         let kernel = Kernel::new(space, data.rows.responses(), progress)?;
-        Ok(Self { space, kernel, prior: LogPrior::flat(space) })
+        let prior = LogPrior::flat(space);
+        let lines = Buffer::zeros((BATCH_WEIGHTS / prior.line().len()).max(1) * prior.line().len());
+        Ok(Self { space, weights: Weights::new(data), kernel, prior, lines })
     }
 
-    /// Returns the students in each profile, and the tallies of their answers.
+    /// Starts a sweep under these probabilities of `success`.
+    pub fn start(&mut self, data: &Collapsed, success: &[f64]) -> Result<Drawn> {
+        self.kernel.load_success(success);
+        let (n_profiles, n_items) = (self.space.n_profiles(), self.space.test().n_items());
+        Ok(Drawn {
+            students: memory::with_room(data.n_students())?,
+            counts: vec![0; n_profiles],
+            answers: ItemTallies::new(n_profiles, n_items),
+            n_tallied: 0,
+        })
+    }
+
+    /// Draws the students of some `rows`, whose profiles have these `shares`.
+    pub fn draw_rows(
+        &mut self,
+        (data, rows): (&Collapsed, Range<usize>),
+        shares: &[f64],
+        drawn: &mut Drawn,
+        rng: &mut Generator,
+        progress: Progress,
+    ) -> Result<()> {
+        self.prior.load(shares);
+        vectorize!(|simd| self.draw_profiles(simd, (data, rows), drawn, rng, progress))
+    }
+
     #[inline(always)]
     fn draw_profiles<S: Simd>(
         &mut self,
         simd: S,
-        data: &Collapsed,
+        (data, all): (&Collapsed, Range<usize>),
+        drawn: &mut Drawn,
         rng: &mut Generator,
         progress: Progress,
-    ) -> Result<(Vec<u32>, ItemTallies)> {
-        let (n_profiles, n_items) = (self.space.n_profiles(), self.space.test().n_items());
-        let (mut counts, mut answers) =
-            (vec![0; n_profiles], ItemTallies::new(n_profiles, n_items));
+    ) -> Result<()> {
         // Each step waits on the one before, so rows take each step together to keep the processor busy.
-        let (stride, mut drawn) = (self.prior.line().len(), Vec::new());
-        let n_lines = (BATCH_WEIGHTS / stride).max(1);
-        let mut lines = Buffer::zeros(n_lines * stride);
-        for (batch, students) in data.counts.chunks(n_lines).enumerate() {
+        let (stride, last_profile) = (self.prior.line().len(), self.space.n_profiles() - 1);
+        let n_lines = self.lines.len() / stride;
+        for first in all.clone().step_by(n_lines) {
             progress.check()?;
-            let rows = (batch * n_lines..).take(students.len());
-            for (row, line) in rows.clone().zip(lines.chunks_exact_mut(stride)) {
+            let rows = first..all.end.min(first + n_lines);
+            for (row, line) in rows.clone().zip(self.lines.chunks_exact_mut(stride)) {
                 self.kernel.weights(simd, row, self.prior.given(data.rows.labels(row)), line);
             }
-            for ((row, line), &count) in rows.zip(lines.chunks_exact(stride)).zip(students) {
+            for (row, line) in rows.zip(self.lines.chunks_exact(stride)) {
                 let columns = Columns::new(simd, line);
-                for _ in 0..count {
-                    drawn.push((row, columns.pick(rng).min(n_profiles - 1)));
-                    if drawn.len() == BATCH_PROFILES {
+                for _ in 0..data.counts[row] {
+                    drawn.students.push((row as u32, columns.pick(rng).min(last_profile) as u32));
+                    if drawn.students.len() == drawn.n_tallied + BATCH_PROFILES {
                         progress.check()?;
-                        tally(&mut drawn, data, &mut counts, &mut answers);
+                        drawn.tally(data, &self.weights);
                     }
                 }
             }
         }
-        tally(&mut drawn, data, &mut counts, &mut answers);
-        Ok((counts, answers))
+        drawn.tally(data, &self.weights);
+        Ok(())
+    }
+
+    /// Ends a sweep, whose population learns from these `counts`.
+    pub fn finish<C>(&self, drawn: &Drawn, counts: C) -> Assignment<C> {
+        let mut tallies = vec![Tally::default(); self.space.test().n_cells()];
+        for profile in (0..drawn.counts.len()).filter(|&profile| drawn.counts[profile] > 0) {
+            for (item, tally) in drawn.answers.of_set(profile).enumerate() {
+                let sums = &mut tallies[self.space.cells(item)[profile] as usize].answers;
+                sums[0] += (tally.answered - tally.right) as f32;
+                sums[1] += tally.right as f32;
+            }
+        }
+        let listed = self.space.profiles();
+        let profiles = drawn.students.iter().map(|&(_, place)| listed[place as usize]).collect();
+        Assignment { tallies: self.weights.in_students(tallies.into_iter()), profiles, counts }
     }
 }
 
-/// Empties a list of rows and their profiles into the sums for those profiles.
-#[inline(always)]
-fn tally(
-    drawn: &mut Vec<(usize, usize)>,
-    data: &Collapsed,
-    counts: &mut [u32],
-    answers: &mut ItemTallies,
-) {
-    for (row, profile) in drawn.drain(..) {
-        counts[profile] += 1;
-        answers.add(profile, data.rows.responses().row(row), 1);
+impl Drawn {
+    /// Adds the latest students to the sums for their profiles.
+    #[inline(always)]
+    fn tally(&mut self, data: &Collapsed, weights: &Weights) {
+        for &(row, profile) in &self.students[self.n_tallied..] {
+            let parts = weights.parts(row as usize);
+            self.counts[profile as usize] += parts;
+            self.answers.add(profile as usize, data.rows.responses().row(row as usize), parts);
+        }
+        self.n_tallied = self.students.len();
     }
 }
 
@@ -91,21 +143,10 @@ impl Drawer for Listed<'_> {
         rng: &mut Generator,
         progress: Progress,
     ) -> Result<Assignment<Vec<u32>>> {
-        self.kernel.load_success(success);
-        self.prior.load(&shares.values);
-        let (counts, answers) = vectorize!(|simd| self.draw_profiles(simd, data, rng, progress))?;
-
-        let mut tallies = vec![Tally::default(); success.len()];
-        let mut masters = vec![0; self.space.test().n_skills()];
-        for (profile, &count) in counts.iter().enumerate().filter(|(_, &count)| count > 0) {
-            self.space.profiles()[profile].iter().for_each(|skill| masters[skill] += count);
-            for (item, tally) in answers.of_set(profile).enumerate() {
-                let sums = &mut tallies[self.space.cells(item)[profile] as usize].answers;
-                sums[0] += (tally.answered - tally.right) as f32;
-                sums[1] += tally.right as f32;
-            }
-        }
-        Ok(Assignment { tallies, masters, counts })
+        let mut drawn = self.start(data, success)?;
+        self.draw_rows((data, 0..data.counts.len()), &shares.values, &mut drawn, rng, progress)?;
+        let counts = drawn.counts.iter().map(|&parts| self.weights.rounded(parts, rng)).collect();
+        Ok(self.finish(&drawn, counts))
     }
 }
 

@@ -1,39 +1,51 @@
 //! The Bayesian calibration: a monotone G-DINA model whose priors are learnt across the test.
 //!
-//! A sweep draws the students' profiles (`listed`, `skillwise`), the population (`shares`,
-//! `factor`), each item (`item`, `shape`) and the items' common priors (`quality`, `census`).
+//! A sweep draws the students' profiles (`listed`, `skillwise`, `cohorts`), the population (`shares`,
+//! `factor`, `growth`), each item (`item`, `shape`) and the items' common priors (`quality`, `census`).
 //! An `ensemble` of short chains makes the model, and the `critic` says how far to trust it.
 
+mod anchor;
 mod census;
 mod chain;
+mod cohorts;
 mod critic;
+mod effects;
 mod effort;
 mod ensemble;
 mod factor;
+mod growth;
 mod item;
 mod items;
 mod listed;
 mod parts;
 mod quality;
+mod rates;
 mod shape;
 mod shares;
 mod skillwise;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 use ndarray::{Array2, Axis};
 
-use self::chain::Sampler;
+pub use self::anchor::Anchor;
+use self::anchor::Pins;
+use self::chain::{Chains, Sampler};
+use self::cohorts::{Histories, ListedGroups};
 pub use self::critic::{validate_q, Doubts, Validation};
 use self::critic::{Critic, Verdict};
 use self::effort::Effort;
 use self::ensemble::Ensemble;
 use self::factor::Factor;
+use self::growth::Growth;
 use self::items::Items;
 use self::listed::Listed;
+pub use self::rates::{Intervals, Rates};
 use self::shares::Shares;
 use self::skillwise::Skillwise;
+use self::weights::Weights;
 use crate::error::ensure;
 use crate::likelihood::ProfileSpace;
 use crate::model::{Model, Scoring};
@@ -45,6 +57,8 @@ use crate::{Arrangement, Observations, Progress, Result, Test};
 const WATCHED_STUDENTS: usize = 1000;
 /// With a larger Monte Carlo error in some skill's probabilities, another seed could tell another story.
 const SETTLED_ERROR: f64 = 0.025;
+/// Each group needs its own shares, so profiles are listed only up to this many for each of its students.
+const PROFILES_PER_STUDENT: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
@@ -71,6 +85,8 @@ pub struct Calibration {
     pub converged: bool,
     /// For each skill, a 95% interval of the share of these students who master it.
     pub rate_interval: Array2<f64>,
+    /// By group and occasion, before any allowance for misfit.
+    pub rates: Rates,
     pub doubts: Doubts,
 }
 
@@ -81,6 +97,7 @@ fn logistic(logit: f64) -> f64 {
 pub fn calibrate(
     test: &Test,
     observations: &Observations,
+    anchor: Option<Anchor>,
     settings: Settings,
     progress: Progress,
 ) -> Result<Calibration> {
@@ -88,11 +105,14 @@ pub fn calibrate(
     ensure(observations.n_students() > 0, "there is nothing to calibrate on")?;
     let arrangement = Arrangement::of_responses(test.q(), observations.responses());
     let data = arrangement.observations(observations, progress)?.collapse(progress)?;
-    let found = calibrate_arranged(&arrangement.test(test)?, &data, settings, progress)?;
+    let pins = anchor.map(|anchor| Pins::new(anchor, test, &arrangement)).transpose()?;
+    let found =
+        calibrate_arranged(&arrangement.test(test)?, &data, pins.as_ref(), settings, progress)?;
     let back = arrangement.inverse();
     Ok(Calibration {
         model: found.model.arranged(&back)?,
         rate_interval: found.rate_interval.select(Axis(0), &back.skills),
+        rates: found.rates.with_skills(&back.skills),
         doubts: found.doubts.arranged(&back),
         ..found
     })
@@ -101,6 +121,7 @@ pub fn calibrate(
 fn calibrate_arranged(
     test: &Test,
     data: &Collapsed,
+    pins: Option<&Pins>,
     settings: Settings,
     progress: Progress,
 ) -> Result<Calibration> {
@@ -108,17 +129,21 @@ fn calibrate_arranged(
     let n_watched = WATCHED_STUDENTS.max(critic::students_needed(test, data));
     let watched = data.select(&data.sample(n_watched, &mut stream(0, 0))?)?.collapse(progress)?;
     let assessed = test.assessed_by(&data.rows);
-    let (ensemble, effort) = sample(test, data, &watched, settings, progress.part(0.75))?;
+    let (ensemble, effort) = sample(test, (data, &watched), pins, settings, progress.part(0.75))?;
 
     let mastery = ensemble.mastery.mean();
-    let critic = Critic { test, students: &watched, mastery: mastery.view(), assessed };
+    let sharpest = pins.map_or(vec![1.0; test.n_skills()], |pins| pins.sharpness.clone());
+    let critic = Critic { test, students: &watched, mastery: mastery.view(), assessed, sharpest };
     let Verdict { sharpness, rate_shifts, doubts } =
         critic.judge(&ensemble.ends, settings, progress.part(0.25))?;
 
+    let (overall, rates) = rates::Layout::new(data, test.n_skills())
+        .summarise(ensemble.traces.iter().flat_map(|trace| &trace.rates));
     let rate_interval = Array2::from_shape_fn((test.n_skills(), 2), |(skill, end)| {
         // The critic moves the rate that the probabilities imply, and the interval stretches with it.
         let shift = rate_shifts[skill];
-        (ensemble.rate_interval(skill)[end] + [shift.min(0.0), shift.max(0.0)][end]).clamp(0.0, 1.0)
+        ([&overall.lower, &overall.upper][end][[0, skill]] + [shift.min(0.0), shift.max(0.0)][end])
+            .clamp(0.0, 1.0)
     });
     let n_chains = ensemble.traces.len();
     let converged = effort.is_full && ensemble.errors().iter().all(|&e| e <= SETTLED_ERROR);
@@ -129,42 +154,65 @@ fn calibrate_arranged(
         sweeps: effort.sweeps(n_chains),
         converged,
         rate_interval,
+        rates,
         doubts,
     })
 }
 
-/// Runs the chains, with the profiles listed if there are few enough.
+/// Runs the chains, with the population that the students call for, and with the profiles listed
+/// if there are few enough.
 fn sample(
     test: &Test,
-    data: &Collapsed,
-    watched: &Collapsed,
+    (data, watched): (&Collapsed, &Collapsed),
+    pins: Option<&Pins>,
     settings: Settings,
     progress: Progress,
 ) -> Result<(Ensemble, Effort)> {
     let (hierarchy, watched) = (test.hierarchy(), (watched, test.assessed_by(&data.rows)));
-    let profiles = hierarchy.profiles(settings.max_listed);
+    let (n_groups, n_occasions) = data.rows.context().shape();
+    let affordable = match (n_groups, n_occasions) {
+        (2.., 1) => PROFILES_PER_STUDENT * data.n_students() / n_groups,
+        _ => usize::MAX,
+    };
+    let profiles = hierarchy.profiles(settings.max_listed.min(affordable));
+    let space = profiles.map(|listed| ProfileSpace::new(test, listed.into())).transpose()?;
+    let drawn_whole = space.as_ref().filter(|_| n_occasions == 1);
+
+    let n_values = test.n_cells() + (n_groups * n_occasions - 1) * test.n_skills();
     let effort =
-        Effort::new(data.n_students(), test.n_cells(), profiles.is_some(), settings.max_sweeps);
+        Effort::new(data.n_students(), n_values, drawn_whole.is_some(), settings.max_sweeps);
     let items = Items::starts(test, &data.rows.responses().tally(|row| data.counts[row]));
-    let ensemble = if let Some(profiles) = profiles {
-        let space = ProfileSpace::new(test, profiles.into())?;
-        let population = Shares::new(space.profiles(), hierarchy);
-        let enrol = |data: &Collapsed| Listed::new(&space, data, progress);
-        Ensemble::run(
-            &Sampler { test, data, effort, items, population, enrol },
-            watched,
-            settings,
-            progress,
-        )
-    } else {
-        let (population, enrol) =
-            (Factor::new(hierarchy), |_: &Collapsed| Ok(Skillwise::new(test)));
-        Ensemble::run(
-            &Sampler { test, data, effort, items, population, enrol },
-            watched,
-            settings,
-            progress,
-        )
+    let sampler = &Sampler { test, data, effort, items, pins };
+    let growth = || Growth::new(hierarchy, data, space.as_ref().map(ProfileSpace::profiles));
+    let ensemble = match (drawn_whole, n_groups * n_occasions > 1) {
+        (Some(space), false) => {
+            let population = Shares::new(space.profiles(), hierarchy);
+            let enrol = |data: &Collapsed| Listed::new(space, data, progress);
+            Ensemble::run(&Chains { sampler, population, enrol }, watched, settings, progress)
+        }
+        (None, false) => {
+            let population = Factor::new(hierarchy);
+            let enrol = |data: &Collapsed| Ok(Skillwise::new(test, Weights::new(data)));
+            Ensemble::run(&Chains { sampler, population, enrol }, watched, settings, progress)
+        }
+        (Some(space), true) => {
+            let enrol = |data: &Collapsed| Listed::new(space, data, progress).map(ListedGroups);
+            Ensemble::run(
+                &Chains { sampler, population: growth(), enrol },
+                watched,
+                settings,
+                progress,
+            )
+        }
+        (None, true) => {
+            let enrol = |data: &Collapsed| Ok(Histories::new(test, data));
+            Ensemble::run(
+                &Chains { sampler, population: growth(), enrol },
+                watched,
+                settings,
+                progress,
+            )
+        }
     };
     Ok((ensemble?, effort))
 }

@@ -2,16 +2,16 @@
 
 use super::tally::Tally;
 use crate::observations::Collapsed;
-use crate::population::Population;
+use crate::population::{Cohorts, Population};
 use crate::random::Generator;
-use crate::{Progress, Result};
+use crate::{Progress, Result, SkillSet};
 
 /// One draw of all students' profiles, summed for those who learn from it.
 pub(super) struct Assignment<Counts> {
     /// One per cell.
     pub tallies: Vec<Tally>,
-    /// The students who hold each skill.
-    pub masters: Vec<u32>,
+    /// In the order of [`Collapsed::sorted_rows`].
+    pub profiles: Vec<SkillSet>,
     pub counts: Counts,
 }
 
@@ -20,7 +20,7 @@ pub(super) trait Learner: Clone + Send + Sync {
     type Counts;
 
     fn update(&mut self, counts: &Self::Counts, rng: &mut Generator);
-    fn population(&self) -> Population;
+    fn population(&self) -> (Population, Option<Cohorts>);
 }
 
 /// Draws the profiles of the students whom it was made for. It owns no parameters.

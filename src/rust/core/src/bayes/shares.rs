@@ -6,7 +6,7 @@ use rand::Rng;
 
 use super::factor::{Factor, LevelTallies};
 use super::parts::Learner;
-use crate::population::{self, Population, LEVELS};
+use crate::population::{self, mean_over_levels, Cohorts, Population, LEVELS};
 use crate::random::{accepts, gamma, normal, Generator, Running};
 use crate::{Hierarchy, SkillSet};
 
@@ -18,9 +18,7 @@ pub(super) const LOG_CONCENTRATION_SD: f64 = 2.0;
 pub(super) struct Shares {
     pub values: Vec<f64>,
     profiles: Arc<[SkillSet]>,
-    /// The skills whose prerequisites each profile holds.
-    within_reach: Vec<SkillSet>,
-    n_skills: usize,
+    hierarchy: Hierarchy,
     factor: Factor,
     /// Each profile's probability at each level, under `factor`.
     by_level: Vec<[f64; LEVELS]>,
@@ -28,19 +26,14 @@ pub(super) struct Shares {
     concentration: f64,
 }
 
-fn base_share(by_level: &[f64; LEVELS]) -> f64 {
-    by_level.iter().sum::<f64>() / LEVELS as f64
-}
-
 impl Shares {
     pub fn new(profiles: &Arc<[SkillSet]>, hierarchy: &Hierarchy) -> Self {
         let mut shares = Self {
             values: vec![1.0 / profiles.len() as f64; profiles.len()],
             profiles: profiles.clone(),
-            within_reach: profiles.iter().map(|&profile| hierarchy.within_reach(profile)).collect(),
-            n_skills: hierarchy.n_skills(),
+            hierarchy: hierarchy.clone(),
             factor: Factor::new(hierarchy),
-            by_level: vec![[0.0; LEVELS]; profiles.len()],
+            by_level: Vec::new(),
             concentration: 0.0,
         };
         shares.concentration = shares.usual_concentration();
@@ -55,13 +48,14 @@ impl Shares {
     /// With the shares summed out, each student either copies an earlier one or comes
     /// from the factor model (Polya's urn). Draws which did the latter, and at what level.
     fn trace_to_factor(&self, counts: &[u32], rng: &mut Generator) -> (LevelTallies, f64) {
-        let (mut tallies, mut from_factor) = (LevelTallies::new(self.n_skills), 0.0);
+        let (mut tallies, mut from_factor) = (LevelTallies::new(self.hierarchy.n_skills()), 0.0);
         for (index, &count) in counts.iter().enumerate().filter(|(_, &count)| count > 0) {
             let (profile, levels) = (self.profiles[index], Running::new(self.by_level[index]));
             let weight = self.concentration * levels.total() / LEVELS as f64;
+            let within_reach = self.hierarchy.within_reach(profile);
             for earlier in 0..count {
                 if rng.random::<f64>() * (weight + f64::from(earlier)) <= weight {
-                    tallies.add(profile, self.within_reach[index], levels.pick(rng), 1);
+                    tallies.add(profile, within_reach, levels.pick(rng), 1.0);
                     from_factor += 1.0;
                 }
             }
@@ -70,17 +64,7 @@ impl Shares {
     }
 
     fn apply_factor(&mut self) {
-        let table = self.factor.table().0;
-        let chances: Vec<_> = table.iter().map(|&hold| [hold.map(|p| 1.0 - p), hold]).collect();
-        let profiles = self.profiles.iter().zip(&self.within_reach);
-        for (by_level, (profile, within_reach)) in self.by_level.iter_mut().zip(profiles) {
-            let mut product = [1.0; LEVELS];
-            for skill in within_reach.iter() {
-                let chances = &chances[skill][usize::from(profile.has(skill))];
-                product.iter_mut().zip(chances).for_each(|(product, chance)| *product *= chance);
-            }
-            *by_level = product;
-        }
+        self.by_level = self.factor.table().by_level(&self.profiles, &self.hierarchy);
     }
 
     fn move_concentration(&mut self, counts: &[u32], from_factor: f64, rng: &mut Generator) {
@@ -109,15 +93,15 @@ impl Learner for Shares {
         self.move_concentration(counts, from_factor, rng);
 
         for ((share, by_level), &count) in self.values.iter_mut().zip(&self.by_level).zip(counts) {
-            *share = gamma(f64::from(count) + self.concentration * base_share(by_level), rng);
+            *share = gamma(f64::from(count) + self.concentration * mean_over_levels(by_level), rng);
         }
         let total: f64 = self.values.iter().sum();
         self.values.iter_mut().for_each(|share| *share /= total);
     }
 
-    fn population(&self) -> Population {
+    fn population(&self) -> (Population, Option<Cohorts>) {
         let (profiles, values) = (self.profiles.clone(), self.values.clone());
-        Population::Listed(population::Shares { profiles, values })
+        (Population::Listed(population::Shares { profiles, values }), None)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::factor::{Factor, LevelTallies};
 use super::parts::{Assignment, Drawer};
 use super::tally::{Counts, Tally};
+use super::weights::Weights;
 use crate::model::conditionals::{band_of, Conditionals};
 use crate::model::walker::Walker;
 use crate::observations::Collapsed;
@@ -21,13 +22,15 @@ pub(super) struct Standing {
 pub(super) struct Skillwise {
     pub test: Test,
     flat: Hierarchy,
+    weights: Weights,
     /// In the order of the rows. Empty until the first draw.
     pub students: Vec<Standing>,
 }
 
 impl Skillwise {
-    pub fn new(test: &Test) -> Self {
-        Self { test: test.clone(), flat: Hierarchy::flat(test.n_skills()), students: Vec::new() }
+    pub fn new(test: &Test, weights: Weights) -> Self {
+        let flat = Hierarchy::flat(test.n_skills());
+        Self { test: test.clone(), flat, weights, students: Vec::new() }
     }
 
     /// Sweeps each student once, and shows `watch` their row and their chance of each skill.
@@ -41,7 +44,7 @@ impl Skillwise {
     ) -> Result<Assignment<LevelTallies>> {
         let (mut walker, n_skills) = (Walker::new(&self.test), self.test.n_skills());
         let mut answers = vec![Counts::default(); self.test.n_cells()];
-        let (mut masters, mut counts) = (vec![0; n_skills], LevelTallies::new(n_skills));
+        let mut counts = LevelTallies::new(n_skills);
         for (student, row) in data.sorted_rows().enumerate() {
             progress.check()?;
             walker.take_up(data.rows.responses().row(row), data.rows.labels(row));
@@ -61,14 +64,16 @@ impl Skillwise {
             let profile = walker.profile();
             (standing.profile, standing.level) = (profile, level);
 
-            counts.add(profile, hierarchy.within_reach(profile), level, 1);
-            profile.iter().for_each(|skill| masters[skill] += 1);
+            counts.add(profile, hierarchy.within_reach(profile), level, self.weights.of(row));
+            let parts = self.weights.parts(row);
             for (cell, right) in walker.cells() {
-                answers[cell][usize::from(right)][band_of(level)] += 1;
+                answers[cell][usize::from(right)][band_of(level)] += parts;
             }
             watch(row, walker.chances());
         }
-        Ok(Assignment { tallies: answers.iter().map(Tally::from).collect(), masters, counts })
+        let tallies = self.weights.in_students(answers.iter().map(Tally::from));
+        let profiles = self.students.iter().map(|student| student.profile).collect();
+        Ok(Assignment { tallies, profiles, counts })
     }
 }
 

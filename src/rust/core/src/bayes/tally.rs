@@ -27,6 +27,14 @@ impl From<&Counts> for Tally {
 }
 
 impl Tally {
+    pub fn scaled(self, by: f32) -> Self {
+        Self {
+            answers: self.answers.map(|count| count * by),
+            by_band: self.by_band.map(|count| count * by),
+            ability_of_right: self.ability_of_right * by,
+        }
+    }
+
     pub fn students(&self) -> f64 {
         f64::from(self.answers[0] + self.answers[1])
     }
@@ -80,7 +88,7 @@ impl Evidence<'_> {
 
 /// Natural logarithms, in a form that compiles to one set of vector instructions.
 #[inline(always)]
-fn logs(mut values: [f32; 4]) -> [f32; 4] {
+pub(super) fn logs(mut values: [f32; 4]) -> [f32; 4] {
     const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
     const ROOT_HALF: i32 = std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32;
     for value in &mut values {

@@ -135,7 +135,7 @@ fn matches_the_exact_posterior(listed: bool) {
                 max_sweeps: Some(8192),
                 max_listed: if listed { 8 } else { 1 },
             };
-            calibrate(&test, &responses, settings, Progress::unwatched())
+            calibrate(&test, &responses, None, settings, Progress::unwatched())
                 .unwrap()
                 .model
                 .draws()
@@ -179,7 +179,8 @@ fn a_large_sample_recovers_its_model_and_its_mastery_rates() {
     }
     let model = Model::listed(&test, &success, &[0.4, 0.25, 0.05, 0.3]).unwrap();
     let (truth, (profiles, responses)) = (&model.draws()[0], model.students(50_000, &mut rng));
-    let found = calibrate(&test, &responses, Settings::default(), Progress::unwatched()).unwrap();
+    let found =
+        calibrate(&test, &responses, None, Settings::default(), Progress::unwatched()).unwrap();
 
     let draw = found.model.draws().last().unwrap();
     assert_eq!((found.model.draws()[0].chain, draw.chain), (0, 1));
@@ -209,7 +210,8 @@ fn cancelling_stops_a_draw_of_the_students() {
     let shares = Shares::new(space.profiles(), test.hierarchy());
     assert_eq!(listed.draw(&data, &success, &shares, rng, progress).err(), Some(Error::Cancelled));
     let factor = Factor::new(test.hierarchy());
-    let outcome = Skillwise::new(&test).draw(&data, &success, &factor, rng, progress);
+    let outcome =
+        Skillwise::new(&test, Weights::EQUAL).draw(&data, &success, &factor, rng, progress);
     assert_eq!(outcome.err(), Some(Error::Cancelled));
 }
 
@@ -220,7 +222,7 @@ fn a_weak_test_gets_more_chains_and_two_seeds_differ_by_about_the_tolerance() {
         let model = Model::listed(&test, &success.repeat(12), &[0.125; 8]).unwrap();
         let (_, students) = model.students(100, &mut stream(14, 0));
         let settings = Settings { seed, ..Settings::default() };
-        let found = calibrate(&test, &students, settings, Progress::unwatched()).unwrap();
+        let found = calibrate(&test, &students, None, settings, Progress::unwatched()).unwrap();
         assert!(found.converged);
         (found.sweeps, found.model.score(&students, Progress::unwatched()).unwrap().mastery)
     };
@@ -238,7 +240,7 @@ fn an_item_of_seven_skills_is_recovered_from_a_large_sample_without_listing() {
     let model = Model::one_factor(&test, &success, &[0.5; 7 * LEVELS]).unwrap();
     let (_, responses) = model.students(2 * WARM_UP_STUDENTS + 1, &mut stream(13, 0));
     let settings = Settings { max_listed: 1, max_sweeps: Some(256), ..Settings::default() };
-    let found = calibrate(&test, &responses, settings, Progress::unwatched()).unwrap();
+    let found = calibrate(&test, &responses, None, settings, Progress::unwatched()).unwrap();
 
     let draws = found.model.draws();
     let error = |cell: usize| {

@@ -138,7 +138,7 @@ fn refit(test: &Test, kept: &Observations, method: Method, progress: Progress) -
     match method {
         Method::Bayes => {
             let settings = bayes::Settings { tolerance: 1.0, ..Default::default() };
-            bayes::calibrate(test, kept, settings, progress)?.model.thinned(SCORING_DRAWS)
+            bayes::calibrate(test, kept, None, settings, progress)?.model.thinned(SCORING_DRAWS)
         }
         Method::MaximumLikelihood(model) => {
             let settings =

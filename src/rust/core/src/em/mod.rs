@@ -76,10 +76,7 @@ fn estimate(problem: &Problem, climb: Climb, tolerance: f64) -> Result<Estimate>
         .map(|item| problem.model.n_parameters(&problem.reachable[test.cells(item)]));
     Ok(Estimate {
         n_parameters: items.sum::<usize>() + profiles.len() - 1,
-        model: Model::new(
-            test.clone(),
-            vec![Draw { success: found.success, population, chain: 0 }],
-        )?,
+        model: Model::new(test.clone(), vec![Draw::single(found.success, population)])?,
         log_likelihood: climb.point.log_likelihood,
         converged,
         iterations: climb.iterations,

@@ -36,12 +36,17 @@ impl Model {
             return Ok(None);
         };
 
+        let has_own_rules = own.hierarchy().has_rules_of(test.hierarchy());
+        if !has_own_rules && self.draws[0].course().is_some() {
+            return Ok(None);
+        }
+
         let back = arrangement.inverse();
         let old_cell = |(item, held): (usize, _)| {
             Some(self.test.cell(arrangement.items[item], back.set(held)))
         };
         let mut cells: Vec<Option<usize>> = test.patterns().map(old_cell).collect();
-        if !own.hierarchy().has_rules_of(test.hierarchy()) {
+        if !has_own_rules {
             // What the model's own hierarchy ruled out was never estimated.
             let ruled_out =
                 cells.iter_mut().zip(own.reachable_cells()).filter(|(_, reached)| !reached);
@@ -53,6 +58,8 @@ impl Model {
                 .map(|cell| cell.map_or(f64::NAN, |cell| draw.success[cell]))
                 .collect(),
             population: rearrange(&draw.population),
+            cohorts: (draw.cohorts.as_ref())
+                .map(|own| own.rearranged(&arrangement.skills, &rearrange)),
             chain: draw.chain,
         });
         Self::new(test, draws.collect())?.with(self.scoring.arranged(arrangement)).map(Some)

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::histories::Walk;
 use super::skillwise::Chains;
 use super::success::known;
 use super::walker::Walker;
-use super::{evenly_chosen, listed, Model};
+use super::{listed, Model};
 use crate::error::ensure;
 use crate::population::Priors;
 use crate::{Observations, Progress, Result, SkillSet};
@@ -34,20 +35,25 @@ impl Model {
 
     /// One student's posterior: every listed profile, or else those that their chains visit.
     fn weighted_profiles(&self, student: &Observations) -> Result<Vec<(SkillSet, f64)>> {
-        if let Priors::Listed(shares) = self.priors()? {
-            let space = self.space(shares[0])?;
-            let weights = listed::weights(space, &self.with_success(shares), student)?;
+        if let Some(space) = self.space_for(student)? {
+            let weights = listed::weights(space, &self.scoring_draws(), student)?;
             return Ok(space.profiles().iter().copied().zip(weights).collect());
         }
         // Sampling spends random numbers skill by skill, so it works in the model's own order.
         let arrangement = self.own_arrangement();
         let (arranged, back) = (self.arranged(&arrangement)?, arrangement.inverse());
+        let row = arrangement.observations(student, Progress::unwatched())?;
+        if self.walks_histories(student) {
+            let weigh = |_, Walk { visits, .. }: Walk| {
+                visits.iter().map(|&(_, profile)| (back.set(profile), 1.0 / visits.len() as f64)).collect()
+            };
+            return Ok(arranged.map_walks(&row, weigh, Progress::unwatched())?.remove(0));
+        }
         let Priors::OneFactor(tables) = arranged.priors()? else {
             unreachable!("arranging keeps the kind")
         };
         let test = &arranged.test;
         let chains = Chains::new((test, &arranged.scoring), &arranged.with_success(tables));
-        let row = arrangement.observations(student, Progress::unwatched())?;
         let (weight, mut visited) = (1.0 / chains.n_visits() as f64, Vec::new());
         chains.walk(&mut Walker::new(test), (&row, 0), |_, profile| {
             visited.push((back.set(profile), weight));
@@ -57,7 +63,7 @@ impl Model {
 
     /// Each cell's chance of success, averaged over the draws that score students.
     fn scoring_success(&self) -> Vec<f64> {
-        let draws: Vec<_> = evenly_chosen(&self.draws, self.scoring.n_draws).collect();
+        let draws = self.scoring_draws();
         let mut mean = vec![0.0; self.test.n_cells()];
         for draw in &draws {
             for (mean, &success) in mean.iter_mut().zip(&draw.success) {

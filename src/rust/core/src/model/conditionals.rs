@@ -34,8 +34,7 @@ impl Boosts {
 
 /// One draw's parameters, in the form that a walker reads.
 pub(crate) struct Conditionals {
-    /// The log of the chance of a wrong and then of a right answer, for one cell after
-    /// another. There is one table for everybody, or one for each band.
+    /// One table of [`log_terms`] for everybody, or one for each band.
     pub(super) terms: Vec<Vec<f32>>,
     /// The same with the bands side by side, if there are any.
     pub(super) by_band: Vec<[f32; BANDS]>,
@@ -51,12 +50,14 @@ fn log(p: f64) -> f32 {
     (p as f32).max(f32::MIN_POSITIVE).ln()
 }
 
+/// The log of the chance of a wrong and then of a right answer, for one cell after another.
+pub(crate) fn log_terms(success: &[f64]) -> Vec<f32> {
+    success.iter().flat_map(|&p| [log(1.0 - p), log(p)]).collect()
+}
+
 impl Conditionals {
     pub fn new(success: &[f64], table: &FactorTable) -> Self {
-        Self::with_terms(
-            vec![success.iter().flat_map(|&p| [log(1.0 - p), log(p)]).collect()],
-            table,
-        )
+        Self::with_terms(vec![log_terms(success)], table)
     }
 
     /// Under fewer assumptions: ability acts on answers, and each skill's labels are wrong at some rate.

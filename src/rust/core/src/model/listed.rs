@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use super::posterior::{Belief, Posterior};
 use super::scoring::Scoring;
+use super::Draw;
 use crate::likelihood::{Kernel, LogPrior, ProfileSpace};
-use crate::population::Shares;
+use crate::observations::Cohort;
 use crate::simd::{padded, vectorize, Buffer, Simd, Vector};
-use crate::{Labels, Observations, Progress, Result, SkillSet};
+use crate::{Hierarchy, Observations, Progress, Result, SkillSet};
 
 /// Fixed, so that a student scored alone gets the same result to the last bit.
 pub(super) const GROUP_SIZE: usize = 4;
@@ -17,7 +18,7 @@ pub(super) const BLOCK_VALUES: usize = 1 << 17;
 
 pub(super) fn posterior(
     (space, scoring): (&ProfileSpace, &Scoring),
-    draws: &[(&[f64], &Shares)],
+    draws: &[&Draw],
     rows: &Observations,
     classes: Option<&[SkillSet]>,
     progress: Progress,
@@ -57,11 +58,37 @@ pub(super) fn posterior(
 /// The posterior of the first row, with a weight for each profile.
 pub(super) fn weights(
     space: &ProfileSpace,
-    draws: &[(&[f64], &Shares)],
+    draws: &[&Draw],
     rows: &Observations,
 ) -> Result<Vec<f64>> {
     let mixture = Mixture::of(space, draws, rows, 0..1, Progress::unwatched())?;
     Ok(mixture.posteriors[..space.n_profiles()].to_vec())
+}
+
+/// Each row's prior under one draw, given its group and its labels.
+pub(super) struct RowPrior<'a> {
+    draw: &'a Draw,
+    hierarchy: &'a Hierarchy,
+    rows: &'a Observations,
+    line: LogPrior<'a, f64>,
+    /// The cohort that `line` is for. Sorted rows seldom change it.
+    loaded: Option<Cohort>,
+}
+
+impl<'a> RowPrior<'a> {
+    pub fn new(space: &'a ProfileSpace, draw: &'a Draw, rows: &'a Observations) -> Self {
+        let (hierarchy, line) = (space.test().hierarchy(), LogPrior::flat(space));
+        Self { draw, hierarchy, rows, line, loaded: None }
+    }
+
+    #[inline(always)]
+    pub fn of(&mut self, row: usize) -> &[f64] {
+        let cohort = self.rows.context().cohort(row);
+        if self.loaded.replace(cohort) != Some(cohort) {
+            self.line.load(self.draw.population_of(cohort, self.hierarchy).values());
+        }
+        self.line.given(self.rows.labels(row))
+    }
 }
 
 /// For each skill, a line that is 1 at the profiles that hold it.
@@ -99,20 +126,19 @@ struct Mixture {
 impl Mixture {
     fn of(
         space: &ProfileSpace,
-        draws: &[(&[f64], &Shares)],
+        draws: &[&Draw],
         rows: &Observations,
         block: Range<usize>,
         progress: Progress,
     ) -> Result<Self> {
-        let responses = rows.responses().select(block.clone())?;
-        let labels: Vec<Labels> = block.clone().map(|row| rows.labels(row)).collect();
-        let mut kernel = Kernel::with_group_size(space, &responses, GROUP_SIZE, progress)?;
-        let mut mixture = Self::new(block.len(), padded::<f64>(space.n_profiles()));
-        let (mut prior, share) = (LogPrior::flat(space), 1.0 / draws.len() as f64);
-        for (success, shares) in draws {
-            kernel.load_success(success);
-            prior.load(&shares.values);
-            vectorize!(|simd| mixture.add(simd, &kernel, &mut prior, &labels, share));
+        let own = rows.select(&block.collect::<Vec<_>>())?;
+        let mut kernel = Kernel::with_group_size(space, own.responses(), GROUP_SIZE, progress)?;
+        let mut mixture = Self::new(own.n_students(), padded::<f64>(space.n_profiles()));
+        let share = 1.0 / draws.len() as f64;
+        for draw in draws {
+            kernel.load_success(&draw.success);
+            let mut prior = RowPrior::new(space, draw, &own);
+            vectorize!(|simd| mixture.add(simd, &kernel, &mut prior, share));
             progress.advance(share)?;
         }
         Ok(mixture)
@@ -127,17 +153,10 @@ impl Mixture {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(
-        &mut self,
-        simd: S,
-        kernel: &Kernel<f64>,
-        prior: &mut LogPrior<f64>,
-        labels: &[Labels],
-        share: f64,
-    ) {
+    fn add<S: Simd>(&mut self, simd: S, kernel: &Kernel<f64>, prior: &mut RowPrior, share: f64) {
         let students = self.posteriors.chunks_exact_mut(self.line.len()).zip(&mut self.likelihoods);
         for (row, (posterior, (peak, total))) in students.enumerate() {
-            let evidence = kernel.weights(simd, row, prior.given(labels[row]), &mut self.line);
+            let evidence = kernel.weights(simd, row, prior.of(row), &mut self.line);
             let scale = Vector::splat(simd, share / evidence.total);
             for (sum, &weight) in
                 Vector::slice_mut(simd, posterior).iter_mut().zip(Vector::slice(simd, &self.line))

@@ -3,6 +3,8 @@
 mod arrange;
 mod choice;
 pub(crate) mod conditionals;
+mod histories;
+pub(crate) mod history;
 mod listed;
 mod posterior;
 mod scoring;
@@ -11,6 +13,7 @@ mod skillwise;
 mod success;
 pub(crate) mod walker;
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use ndarray::Array2;
@@ -22,9 +25,10 @@ pub use self::scoring::Scoring;
 pub(crate) use self::scoring::{evenly_chosen, is_evenly_chosen};
 use crate::error::ensure;
 use crate::likelihood::ProfileSpace;
-use crate::population::{Population, Priors, Shares};
+use crate::observations::Cohort;
+use crate::population::{Cohorts, Course, Population, Priors};
 use crate::random::Generator;
-use crate::{memory, Observations, Progress, Result, SkillSet, Test};
+use crate::{memory, Hierarchy, Observations, Progress, Result, SkillSet, Test};
 
 /// One set of parameters.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,7 +36,9 @@ pub struct Draw {
     /// The probability of a right answer in each cell of the test. It may be NaN, for
     /// "not estimated", in a cell that nobody in the population reaches.
     pub success: Vec<f64>,
+    /// What is expected of a student whose group and occasion are unknown.
     pub population: Population,
+    pub cohorts: Option<Cohorts>,
     /// The Markov chain that drew it, from 0.
     pub chain: usize,
 }
@@ -48,8 +54,25 @@ pub struct Model {
 }
 
 impl Draw {
+    /// The only draw of a model without groups or occasions.
+    pub fn single(success: Vec<f64>, population: Population) -> Self {
+        Self { success, population, cohorts: None, chain: 0 }
+    }
+
+    /// What is expected of a student in a cohort, before any of their answers.
+    pub fn population_of(&self, cohort: Cohort, hierarchy: &Hierarchy) -> Cow<'_, Population> {
+        let own = (self.cohorts.as_ref())
+            .and_then(|all| all.population_of(cohort, &self.population, hierarchy));
+        own.map_or(Cow::Borrowed(&self.population), Cow::Owned)
+    }
+
+    fn course(&self) -> Option<&Course> {
+        self.cohorts.as_ref()?.course()
+    }
+
     fn check(&self, test: &Test) -> Result<()> {
         self.population.check(test.hierarchy())?;
+        self.cohorts.iter().try_for_each(|all| all.check(&self.population, test.hierarchy()))?;
         ensure(
             self.success.len() == test.n_cells(),
             "the model's parameters do not match its Q-matrix",
@@ -75,6 +98,12 @@ impl Model {
     pub fn new(test: Test, draws: Vec<Draw>) -> Result<Self> {
         Priors::of(draws.iter().map(|draw| &draw.population))?;
         draws.iter().try_for_each(|draw| draw.check(&test))?;
+        let kind =
+            |draw: &Draw| (draw.cohorts.as_ref().map(Cohorts::shape), draw.course().is_some());
+        ensure(
+            draws.iter().all(|draw| kind(draw) == kind(&draws[0])),
+            "the draws differ in their groups",
+        )?;
         let scoring = Scoring::plain(&test, draws.len().max(skillwise::FEWEST_DRAWS));
         Ok(Self { test, draws, scoring, space: OnceLock::new() })
     }
@@ -96,7 +125,7 @@ impl Model {
         &self.draws
     }
 
-    /// The mean of the draws.
+    /// The mean of the draws' items and pooled populations.
     pub fn mean_draw(&self) -> Draw {
         let mean = |part: fn(&Draw) -> &[f64]| {
             let total = |index: usize| self.draws.iter().map(|draw| part(draw)[index]).sum::<f64>();
@@ -106,17 +135,25 @@ impl Model {
         };
         let population =
             self.draws[0].population.with_values(mean(|draw| draw.population.values()));
-        Draw { success: mean(|draw| &draw.success), population, chain: 0 }
+        Draw::single(mean(|draw| &draw.success), population)
     }
 
     fn priors(&self) -> Result<Priors<'_>> {
         Priors::of(self.draws.iter().map(|draw| &draw.population))
     }
 
-    fn space(&self, shares: &Shares) -> Result<&ProfileSpace> {
-        let space =
-            self.space.get_or_init(|| ProfileSpace::new(&self.test, shares.profiles.clone()));
-        space.as_ref().map_err(Clone::clone)
+    /// The profiles to sum over for these students, or `None` if theirs must be sampled.
+    fn space_for(&self, students: &Observations) -> Result<Option<&ProfileSpace>> {
+        self.test.check(students)?;
+        self.draws[0].cohorts.iter().try_for_each(|all| all.check_context(students.context()))?;
+        let listed = self.draws[0].population.listed().filter(|_| !self.walks_histories(students));
+        let space = listed
+            .map(|listed| self.space.get_or_init(|| ProfileSpace::new(&self.test, listed.clone())));
+        space.map(|space| space.as_ref().map_err(Clone::clone)).transpose()
+    }
+
+    fn scoring_draws(&self) -> Vec<&Draw> {
+        evenly_chosen(&self.draws, self.scoring.n_draws).collect()
     }
 
     /// For each draw that scores students, its probabilities of success beside its prior.
@@ -133,33 +170,28 @@ impl Model {
         classes: Option<&[SkillSet]>,
         progress: Progress,
     ) -> Result<Posterior> {
-        self.test.check(students)?;
-        if let Priors::Listed(shares) = self.priors()? {
-            let space = self.space(shares[0])?;
-            return listed::posterior(
-                (space, &self.scoring),
-                &self.with_success(shares),
-                students,
-                classes,
-                progress,
-            );
+        if let Some(space) = self.space_for(students)? {
+            let draws = self.scoring_draws();
+            return listed::posterior((space, &self.scoring), &draws, students, classes, progress);
         }
         // Sampling spends random numbers skill by skill, so it works in the model's own order.
         let arrangement = self.own_arrangement();
-        let arranged = self.arranged(&arrangement)?;
-        let Priors::OneFactor(tables) = arranged.priors()? else {
-            unreachable!("arranging keeps the kind")
-        };
+        let (arranged, rows) =
+            (self.arranged(&arrangement)?, arrangement.observations(students, progress)?);
         let arrange = |classes: &[SkillSet]| {
             memory::collect(classes.iter().map(|&class| arrangement.set(class)))
         };
-        let found = skillwise::posterior(
-            (&arranged.test, &arranged.scoring),
-            &arranged.with_success(tables),
-            &arrangement.observations(students, progress)?,
-            classes.map(arrange).transpose()?.as_deref(),
-            progress,
-        )?;
+        let classes = classes.map(arrange).transpose()?;
+        let found = match arranged.priors()? {
+            Priors::OneFactor(tables) if !self.walks_histories(students) => skillwise::posterior(
+                (&arranged.test, &arranged.scoring),
+                &arranged.with_success(tables),
+                &rows,
+                classes.as_deref(),
+                progress,
+            ),
+            _ => arranged.posterior_of_histories(&rows, classes.as_deref(), progress),
+        }?;
         Ok(Posterior {
             mastery: arrangement.inverse().skill_columns(found.mastery.view())?,
             ..found
@@ -176,10 +208,10 @@ impl Model {
         progress: Progress,
     ) -> Result<Array2<f64>> {
         match self.priors()? {
-            Priors::Listed(shares) => {
-                let space = self.space(shares[0])?;
-                let few: Vec<_> =
-                    self.with_success(shares).choose_multiple(rng, 3).copied().collect();
+            Priors::Listed => {
+                let space =
+                    self.space_for(students)?.expect("simulated students have no occasions");
+                let few: Vec<_> = self.scoring_draws().choose_multiple(rng, 3).copied().collect();
                 Ok(listed::posterior(
                     (space, &self.scoring),
                     &few,
@@ -229,13 +261,14 @@ impl Model {
     /// One draw, with a share for each permitted profile.
     pub(crate) fn listed(test: &Test, success: &[f64], shares: &[f64]) -> Result<Self> {
         let profiles = ProfileSpace::of(test)?.profiles().clone();
-        let population = Population::Listed(Shares { profiles, values: shares.to_vec() });
-        Self::new(test.clone(), vec![Draw { success: success.to_vec(), population, chain: 0 }])
+        let population =
+            Population::Listed(crate::population::Shares { profiles, values: shares.to_vec() });
+        Self::new(test.clone(), vec![Draw::single(success.to_vec(), population)])
     }
 
     pub(crate) fn one_factor(test: &Test, success: &[f64], table: &[f64]) -> Result<Self> {
         let population = Population::OneFactor(crate::population::FactorTable::from_values(table));
-        Self::new(test.clone(), vec![Draw { success: success.to_vec(), population, chain: 0 }])
+        Self::new(test.clone(), vec![Draw::single(success.to_vec(), population)])
     }
 
     pub(crate) fn students(&self, n: usize, rng: &mut Generator) -> (Vec<SkillSet>, Observations) {

@@ -19,6 +19,7 @@ pub struct Posterior {
 }
 
 /// One student's part of a [`Posterior`].
+#[derive(Clone)]
 pub(super) struct Belief {
     pub mastery: Vec<f64>,
     pub confidence: f64,

@@ -70,6 +70,17 @@ impl Scoring {
         skills.map(|(k, (&p, &factor))| if known.has(k) { p } else { temper(p, factor) }).collect()
     }
 
+    /// The share of the `visited` profiles that agree with a class on the assessed skills.
+    pub(super) fn share_in(
+        &self,
+        class: SkillSet,
+        visited: impl ExactSizeIterator<Item = SkillSet>,
+    ) -> f64 {
+        let n_visits = visited.len() as f64;
+        visited.filter(|profile| (profile.0 ^ class.0) & self.assessed.0 == 0).count() as f64
+            / n_visits
+    }
+
     /// `chance_of` gives the posterior probability of a class on the assessed skills.
     pub(super) fn belief(
         &self,

@@ -33,10 +33,7 @@ pub(super) fn posterior(
             let mut visited = Vec::with_capacity(chains.n_visits());
             let mastery =
                 chains.walk(&mut walker, (rows, student), |_, profile| visited.push(profile));
-            let chance_of = |class: SkillSet| {
-                let agrees = |profile: &&SkillSet| (profile.0 ^ class.0) & scoring.assessed.0 == 0;
-                visited.iter().filter(agrees).count() as f64 / visited.len() as f64
-            };
+            let chance_of = |class| scoring.share_in(class, visited.iter().copied());
             let student = (rows.labels(student), classes.map(|classes| classes[student]));
             Ok(scoring.belief(test, &mastery, student, chance_of))
         });
@@ -90,13 +87,13 @@ impl Chains {
 
 /// Random streams seeded by the answers, so that a student's result is the same in any company.
 /// The seed has a digit in base 3 for each item: 0 for wrong, 1 for right and 2 for no answer.
-struct Streams {
+pub(super) struct Streams {
     place_values: Vec<u64>,
     no_answers: u64,
 }
 
 impl Streams {
-    fn new(n_items: usize) -> Self {
+    pub fn new(n_items: usize) -> Self {
         let power = |exponent: usize| 3u64.wrapping_pow(exponent as u32);
         Self {
             place_values: (0..n_items).rev().map(power).collect(),
@@ -105,10 +102,14 @@ impl Streams {
     }
 
     fn of(&self, row: Row) -> Generator {
+        stream(0, self.seed(row))
+    }
+
+    pub fn seed(&self, row: Row) -> u64 {
         let drops = row
             .answers()
             .map(|(item, right)| self.place_values[item].wrapping_mul(2 - u64::from(right)));
-        stream(0, drops.fold(self.no_answers, u64::wrapping_sub))
+        drops.fold(self.no_answers, u64::wrapping_sub)
     }
 }
 

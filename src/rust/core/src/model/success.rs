@@ -6,12 +6,13 @@ use ndarray::linalg::general_mat_mul;
 use ndarray::{aview1, Array2, ArrayView2};
 use rayon::prelude::*;
 
-use super::listed::{BLOCK_VALUES, GROUP_SIZE};
+use super::histories::Walk;
+use super::listed::{RowPrior, BLOCK_VALUES, GROUP_SIZE};
 use super::skillwise::{Chains, BLOCK_ROWS, DRAWS_PER_CHAIN};
 use super::walker::Walker;
-use super::{evenly_chosen, Model, Scoring};
-use crate::likelihood::{Kernel, LogPrior, ProfileSpace};
-use crate::population::{Priors, Shares};
+use super::{evenly_chosen, Draw, Model, Scoring};
+use crate::likelihood::{Kernel, ProfileSpace};
+use crate::population::Priors;
 use crate::simd::{padded, vectorize, Buffer};
 use crate::{memory, Observations, Progress, Responses, Result};
 
@@ -27,8 +28,15 @@ impl Model {
     ) -> Result<Array2<f64>> {
         let (n_students, n_items) = (students.n_students(), self.test.n_items());
         let mut table = memory::table(n_students, n_items)?;
-        let everyone = memory::collect(0..n_students)?;
-        for part in everyone.chunks(PART_VALUES.div_ceil(n_items)) {
+        let everyone = students.context().by_student(n_students)?;
+        // A student's occasions are scored together.
+        let is_inside =
+            |&end: &usize| students.context().is_one_student(everyone[end - 1], everyone[end]);
+        let mut first = 0;
+        while first < n_students {
+            let ends = first + PART_VALUES.div_ceil(n_items)..n_students;
+            let end = ends.into_iter().find(|end| !is_inside(end)).unwrap_or(n_students);
+            let part = &everyone[std::mem::replace(&mut first, end)..end];
             let progress = progress.part(part.len() as f64 / n_students as f64);
             let rows =
                 self.map_success(&students.select(part)?, None, |_, p| p.to_vec(), progress)?;
@@ -48,12 +56,10 @@ impl Model {
         summarise: impl Fn(usize, &[f64]) -> T + Sync,
         progress: Progress,
     ) -> Result<Vec<T>> {
-        self.test.check(students)?;
-        let Priors::Listed(shares) = self.priors()? else {
+        let Some(space) = self.space_for(students)? else {
             return self.map_sampled_success(students, asked, summarise, progress);
         };
-        let space = self.space(shares[0])?;
-        let (draws, n_rows) = (self.with_success(shares), students.n_students());
+        let (draws, n_rows) = (self.scoring_draws(), students.n_students());
         let block_rows = (BLOCK_VALUES / padded::<f64>(space.n_profiles())).clamp(64, 1024);
         in_blocks(n_rows, block_rows, |block| {
             let rows = students.select(&block.clone().collect::<Vec<_>>())?;
@@ -74,20 +80,36 @@ impl Model {
         // Sampling spends random numbers skill by skill, so it works in the model's own order.
         let arrangement = self.own_arrangement();
         let (arranged, places) = (self.arranged(&arrangement)?, arrangement.inverse().items);
+        let (test, rows) = (&arranged.test, arrangement.observations(students, progress)?);
+        let items_of = |student| -> Vec<usize> {
+            match asked {
+                Some(asked) => asked.row(student).answers().map(|(item, _)| item).collect(),
+                None => (0..test.n_items()).collect(),
+            }
+        };
+        if self.walks_histories(students) {
+            let of_walk = |student, Walk { visits, .. }: Walk| {
+                let mut chances = vec![0.0; test.n_items()];
+                for item in items_of(student) {
+                    let chance = |&(draw, profile): &(&Draw, _)| {
+                        known(draw.success[test.cell(places[item], profile)])
+                    };
+                    chances[item] = visits.iter().map(chance).sum::<f64>() / visits.len() as f64;
+                }
+                summarise(student, &chances)
+            };
+            return arranged.map_walks(&rows, of_walk, progress);
+        }
         let Priors::OneFactor(tables) = arranged.priors()? else {
             unreachable!("arranging keeps the kind")
         };
-        let (test, draws) = (&arranged.test, arranged.with_success(tables));
+        let draws = arranged.with_success(tables);
         let chains = Chains::new((test, &arranged.scoring), &draws);
-        let rows = arrangement.observations(students, progress)?;
         in_blocks(rows.n_students(), BLOCK_ROWS, |block| {
             let (mut walker, mut chances) = (Walker::new(test), vec![0.0; test.n_items()]);
             let summaries = block.map(|student| {
                 progress.advance(1.0 / rows.n_students() as f64)?;
-                let items: Vec<usize> = match asked {
-                    Some(asked) => asked.row(student).answers().map(|(item, _)| item).collect(),
-                    None => (0..test.n_items()).collect(),
-                };
+                let items = items_of(student);
                 items.iter().for_each(|&item| chances[item] = 0.0);
                 chains.walk(&mut walker, (&rows, student), |draw, profile| {
                     for &item in &items {
@@ -132,7 +154,7 @@ fn in_blocks<T: Send>(
 
 fn listed_success(
     space: &ProfileSpace,
-    draws: &[(&[f64], &Shares)],
+    draws: &[&Draw],
     rows: &Observations,
     progress: Progress,
 ) -> Result<Array2<f64>> {
@@ -140,14 +162,14 @@ fn listed_success(
         (rows.n_students(), space.test().n_items(), space.n_profiles());
     let stride = padded::<f64>(n_profiles);
     let mut kernel = Kernel::with_group_size(space, rows.responses(), GROUP_SIZE, progress)?;
-    let (mut prior, mut lines) = (LogPrior::flat(space), Buffer::try_zeros(n_rows * stride)?);
+    let mut lines = Buffer::try_zeros(n_rows * stride)?;
     let (mut by_profile, mut table) =
         (memory::table(n_profiles, n_items)?, Array2::zeros((n_rows, n_items)));
-    for (success, shares) in draws {
+    for draw in draws {
+        let (success, mut prior) = (&draw.success, RowPrior::new(space, draw, rows));
         kernel.load_success(success);
-        prior.load(&shares.values);
         vectorize!(|simd| for (row, line) in lines.chunks_exact_mut(stride).enumerate() {
-            let total: f64 = kernel.weights(simd, row, prior.given(rows.labels(row)), line).total;
+            let total: f64 = kernel.weights(simd, row, prior.of(row), line).total;
             let scale = (total * draws.len() as f64).recip();
             line.iter_mut().for_each(|weight| *weight *= scale);
         });

@@ -14,7 +14,7 @@ use crate::{Hierarchy, Labels, SkillSet, Test};
 
 /// Sweeps recorded under each draw, after one that is not.
 pub(super) const SWEEPS_PER_DRAW: usize = 3;
-const SETTLING_SWEEPS: usize = 6;
+pub(super) const SETTLING_SWEEPS: usize = 6;
 
 /// One student's chain. It is reused from student to student.
 pub(crate) struct Walker<'a> {
@@ -97,11 +97,26 @@ impl<'a> Walker<'a> {
         SkillSet(self.profile.0 ^ profile.0).iter().for_each(|skill| self.flip(skill));
     }
 
+    /// Every skill that the student's labels allow.
+    pub(super) fn fullest_profile(&self) -> SkillSet {
+        self.hierarchy.prune(SkillSet(self.hierarchy.skills().0 & !self.labels.lacked.0))
+    }
+
+    #[inline]
+    pub(super) fn is_labelled(&self, skills: SkillSet) -> bool {
+        skills.has_any(self.labels.known())
+    }
+
+    /// The skills that are gained or lost if `skill` joins or leaves those `learnt`.
+    #[inline]
+    pub(super) fn moving(&self, learnt: SkillSet, skill: usize) -> SkillSet {
+        let other = self.hierarchy.prune_from(self.profile, SkillSet(learnt.0 ^ 1 << skill));
+        SkillSet(other.0 ^ self.profile.0)
+    }
+
     /// Starts a chain. The answers count for little at first, lest it stick where it starts.
     pub fn settle(&mut self, conditionals: &Conditionals, rng: &mut Generator) {
-        self.place(
-            self.hierarchy.prune(SkillSet(self.hierarchy.skills().0 & !self.labels.lacked.0)),
-        );
+        self.place(self.fullest_profile());
         for sweep in 1..=SETTLING_SWEEPS {
             self.sweep(conditionals, sweep as f32 / SETTLING_SWEEPS as f32, rng);
         }
@@ -118,7 +133,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn flip(&mut self, skill: usize) {
+    pub(super) fn flip(&mut self, skill: usize) {
         let (direction, slots) = (self.direction(skill), self.slots.as_mut_slice());
         self.profile.0 ^= 1 << skill;
         for &(answer, step) in &self.uses[skill] {
@@ -134,8 +149,7 @@ impl<'a> Walker<'a> {
         let mut learnt = self.draw_learnt(level, conditionals, rng);
         for skill in 0..self.uses.len() {
             let held = self.profile.has(skill);
-            let other = self.hierarchy.prune_from(self.profile, learnt.with(skill, !held));
-            let moving = SkillSet(other.0 ^ self.profile.0);
+            let moving = self.moving(learnt.with(skill, held), skill);
             let chance = match self.label_evidence(moving, conditionals) {
                 Some(labels) if moving.has(skill) => {
                     let prior = conditionals.odds[skill][level] + labels;
@@ -200,7 +214,7 @@ impl<'a> Walker<'a> {
 
     /// The log-likelihood with all of `skills` less that with none. The student holds all or none.
     #[inline]
-    fn joint_evidence(&mut self, skills: SkillSet, terms: &[f32]) -> f32 {
+    pub(super) fn joint_evidence(&mut self, skills: SkillSet, terms: &[f32]) -> f32 {
         let first = skills.0.trailing_zeros() as usize;
         let (others, mut total) = (skills.with(first, false), 0.0);
         for skill in others.iter() {

@@ -55,7 +55,8 @@ impl Ability {
             let effect = (self.effect + step * normal(rng) / (n_answers + 200.0).sqrt()).abs();
             // An item's masters are mostly able, so its errors must move to keep their rate of success.
             let moved = items.each.iter().enumerate().map(|(index, item)| {
-                let (cells, change) = (test.cells(index), effect - self.effect);
+                let cells = test.cells(index);
+                let change = if item.is_pinned { 0.0 } else { effect - self.effect };
                 let [none, all] = [cells.start, cells.end - 1]
                     .map(|cell| tallies[cell].total_ability() / (tallies[cell].students() + 1.0));
                 [item.errors[0] - change * none, item.errors[1] + change * all]
@@ -63,7 +64,9 @@ impl Ability {
             let moved: Vec<Errors> = moved.collect();
             let new_density =
                 self.log_prior(effect) + log_density(effect, &moved, items, test, tallies);
-            if moved.iter().copied().all(is_monotone) && accepts(new_density - density, rng) {
+            let is_allowed =
+                moved.iter().zip(&own).all(|(&new, &old)| is_monotone(new) || new == old);
+            if is_allowed && accepts(new_density - density, rng) {
                 (self.effect, density) = (effect, new_density);
                 items.each.iter_mut().zip(moved).for_each(|(item, errors)| item.errors = errors);
             }

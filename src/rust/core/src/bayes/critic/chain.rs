@@ -9,6 +9,7 @@ use crate::bayes::factor::Factor;
 use crate::bayes::items::Pace;
 use crate::bayes::parts::Learner;
 use crate::bayes::skillwise::Skillwise;
+use crate::bayes::weights::Weights;
 use crate::model::conditionals::Conditionals;
 use crate::observations::Collapsed;
 use crate::random::Generator;
@@ -36,7 +37,7 @@ impl<'a> Chain<'a> {
         let test = entries.test()?;
         Ok(Self {
             data,
-            students: Skillwise::new(&test),
+            students: Skillwise::new(&test, Weights::EQUAL),
             ability: Ability::new(state.items.quality.kind),
             exceptions: Exceptions::new(test.n_skills()),
             state,

@@ -6,6 +6,7 @@ use super::entries::{Entries, ERROR_PRIOR};
 use crate::bayes::items::Items;
 use crate::bayes::skillwise::Skillwise;
 use crate::bayes::tally::Tally;
+use crate::bayes::weights::Weights;
 use crate::bayes::{calibrate, logistic, validate_q, Calibration, Settings};
 use crate::hierarchy::Rule;
 use crate::random::{normal, stream};
@@ -33,7 +34,7 @@ fn students(effect: f64) -> (Vec<SkillSet>, Responses) {
 fn calibrations(test: &Test, students: Observations) -> [Calibration; 2] {
     [8, 1].map(|max_listed| {
         let settings = Settings { max_listed, tolerance: 0.02, ..Settings::default() };
-        calibrate(test, &students, settings, Progress::unwatched()).unwrap()
+        calibrate(test, &students, None, settings, Progress::unwatched()).unwrap()
     })
 }
 
@@ -160,7 +161,7 @@ fn without_data_the_entries_keep_their_prior() {
 
     let (test, rng) = (Test::from_bits(&given, 3), &mut stream(23, 0));
     let nobody = Observations::of(Array2::from_elem((1, 4), 9)).collapsed();
-    let (mut items, mut students) = (without_answers(&test), Skillwise::new(&test));
+    let (mut items, mut students) = (without_answers(&test), Skillwise::new(&test, Weights::EQUAL));
     let (mut entries, mut found) =
         (Entries::new(&test, &nobody, test.needs(), &[]), Array2::<f64>::zeros((4, 3)));
     for _ in 0..200_000 {

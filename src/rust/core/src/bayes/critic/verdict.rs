@@ -52,6 +52,8 @@ pub(in crate::bayes) struct Critic<'a> {
     /// The calibration's probabilities for each of them.
     pub mastery: ArrayView2<'a, f64>,
     pub assessed: SkillSet,
+    /// For each skill, the factor that an anchor's own misfit has already set.
+    pub sharpest: Vec<f64>,
 }
 
 pub(in crate::bayes) struct Verdict {
@@ -98,7 +100,9 @@ impl Critic<'_> {
             let group = self.test.hierarchy().connected_to(skill);
             let open = group.iter().flat_map(|member| skills[member].open.clone()).collect();
             let assessed = group.iter().filter(|&member| self.assessed.has(member));
-            Claims { open, ..skills[skill] }.sharpness(assessed.map(|k| losses[(0, k)]).sum())
+            let loss = assessed.map(|k| losses[(0, k)]).sum();
+            let own = Claims { open, ..skills[skill] }.sharpness(loss);
+            group.iter().map(|member| self.sharpest[member]).fold(own, f64::min)
         };
         let sharpness: Vec<f64> = (0..skills.len()).map(shared).collect();
         let shifts = skills.iter().zip(&sharpness).map(|(claims, &factor)| claims.shift(factor));
@@ -131,7 +135,10 @@ impl Critic<'_> {
             classes[row] = self.test.hierarchy().class_of(&self.mastery.row(student).to_vec());
         }
 
-        let entries = Entries::new(self.test, &few, self.test.needs(), &[]);
+        let all = self.test.hierarchy().skills();
+        let fixed =
+            start.items.each.iter().map(|item| if item.is_pinned { all } else { SkillSet::NONE });
+        let entries = Entries::new(self.test, &few, self.test.needs(), &fixed.collect::<Vec<_>>());
         let mut chain = Chain::new(&few, start.clone(), entries)?;
         let (mut loss, mut doubts) = (Array1::zeros(self.test.n_skills()), Vec::new());
         for (is_free, (burn_in, kept)) in [(false, STRICT_SWEEPS), (true, RELAXED_SWEEPS)] {

@@ -1,11 +1,17 @@
 //! How common the profiles are. Everything that differs between kinds of population is here.
 
+mod cohorts;
+mod course;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use rand::distr::weighted::WeightedIndex;
 use rand::Rng;
 
+pub use self::cohorts::Cohorts;
+pub use self::course::Course;
+pub(crate) use self::course::{Chances, Odds};
 use crate::arrangement::Arrangement;
 use crate::error::ensure;
 use crate::random::{stream, Generator};
@@ -17,6 +23,16 @@ pub const LEVELS: usize = 16;
 pub const MAX_PROFILES: usize = 1 << 20;
 /// Profiles drawn where they cannot be listed. Implied correlations are then within about 0.003.
 const SAMPLED_PROFILES: usize = 1 << 15;
+
+/// The means of the upper eight of 16 equally likely slices of the standard normal.
+const UPPER_ABILITIES: [f64; LEVELS / 2] =
+    [0.0785, 0.2377, 0.4032, 0.5807, 0.7788, 1.0143, 1.3259, 1.9677];
+
+pub(crate) fn ability(level: usize) -> f64 {
+    level
+        .checked_sub(LEVELS / 2)
+        .map_or_else(|| -UPPER_ABILITIES[LEVELS / 2 - 1 - level], |upper| UPPER_ABILITIES[upper])
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Population {
@@ -42,13 +58,46 @@ impl FactorTable {
         let skills = values.chunks_exact(LEVELS);
         Self(skills.map(|levels| std::array::from_fn(|level| levels[level])).collect())
     }
+
+    /// Each profile's probability at each level.
+    pub(crate) fn by_level(
+        &self,
+        profiles: &[SkillSet],
+        hierarchy: &Hierarchy,
+    ) -> Vec<[f64; LEVELS]> {
+        let chances: Vec<_> = self.0.iter().map(|&hold| [hold.map(|p| 1.0 - p), hold]).collect();
+        let of_profile = |&profile: &SkillSet| {
+            let mut product = [1.0; LEVELS];
+            for skill in hierarchy.within_reach(profile).iter() {
+                let chances = &chances[skill][usize::from(profile.has(skill))];
+                product.iter_mut().zip(chances).for_each(|(product, chance)| *product *= chance);
+            }
+            product
+        };
+        profiles.iter().map(of_profile).collect()
+    }
+
+    /// The population as shares of the `listed` profiles, or else as it is.
+    pub(crate) fn over(
+        self,
+        listed: Option<&Arc<[SkillSet]>>,
+        hierarchy: &Hierarchy,
+    ) -> Population {
+        let Some(profiles) = listed else { return Population::OneFactor(self) };
+        let values = self.by_level(profiles, hierarchy).iter().map(mean_over_levels).collect();
+        Population::Listed(Shares { profiles: profiles.clone(), values })
+    }
+}
+
+pub(crate) fn mean_over_levels(by_level: &[f64; LEVELS]) -> f64 {
+    by_level.iter().sum::<f64>() / LEVELS as f64
 }
 
 type Rearranger<'a> = Box<dyn Fn(&Population) -> Population + 'a>;
 
 /// What scoring starts from under each of several populations, which are of one kind.
 pub(crate) enum Priors<'a> {
-    Listed(Vec<&'a Shares>),
+    Listed,
     OneFactor(Vec<&'a FactorTable>),
 }
 
@@ -69,7 +118,7 @@ impl<'a> Priors<'a> {
             listed.is_empty() != tables.is_empty() && listed.windows(2).all(is_alike),
             "a model needs draws, with populations of one kind",
         )?;
-        Ok(if tables.is_empty() { Self::Listed(listed) } else { Self::OneFactor(tables) })
+        Ok(if tables.is_empty() { Self::Listed } else { Self::OneFactor(tables) })
     }
 }
 
@@ -79,6 +128,14 @@ impl Population {
         match self {
             Self::Listed(shares) => &shares.values,
             Self::OneFactor(table) => table.0.as_flattened(),
+        }
+    }
+
+    /// The profiles, if they are listed.
+    pub fn listed(&self) -> Option<&Arc<[SkillSet]>> {
+        match self {
+            Self::Listed(shares) => Some(&shares.profiles),
+            Self::OneFactor(_) => None,
         }
     }
 
