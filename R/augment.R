@@ -73,10 +73,15 @@ rows_of_data <- function(data, fit, call) {
   } else if (!is_counting(rownames(data))) {
     rownames(data)
   }
-  rows <- line_up(
-    fit$observations$ids, ids, "student", "data", call,
-    source = "the fit", n_available = nrow(data)
-  )
+  ours <- fit_roster(fit$observations$ids, fit$blueprint, fit$observations$extra, "x")
+  rows <- if (is.null(ours$occasions)) {
+    line_up(ours$ids, ids, "student", "data", call, source = "the fit", n_available = nrow(data))
+  } else {
+    occasions <- occasions_in(as.data.frame(data), fit$blueprint$context$columns)
+    theirs <- list(ids = ids, occasions = occasions, arg = "data")
+    sides <- list(what = "student", arg = "data", source = "the fit", call = call)
+    sitting_rows(ours, theirs, nrow(data), absent = FALSE, sides, spare = FALSE)
+  }
   if (is.null(ids)) {
     check_same_students(data, fit, call)
   }

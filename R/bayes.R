@@ -1,6 +1,8 @@
-fit_bayes <- function(input, control, call = rlang::caller_env()) {
+# `anchor` is from prepare_anchor().
+fit_bayes <- function(input, control, call = rlang::caller_env(), anchor = NULL) {
   observations <- input$observations
-  found <- run_job(rust_fit_bayes(input$test, observations, control), "Calibrating", call)
+  started <- rust_fit_bayes(input$test, observations, anchor, control)
+  found <- run_job(started, "Calibrating", call)
   if (!found$converged) {
     warn_unconverged("The sampler", found$sweeps, sampler_advice(found$sweeps))
   }
@@ -18,7 +20,9 @@ fit_bayes <- function(input, control, call = rlang::caller_env()) {
       profile = found$confidence, rate_interval = found$rate_interval, doubts = found$doubts
     )
   )
-  prob <- fill_with_rates(fit$prob, !is_informed(observations))
+  fit$cohort_rates <- if (!is.null(fit$model$cohorts)) found$rates
+  fit$anchored <- if (!is.null(anchor)) !is.na(anchor$items)
+  prob <- fill_unknown(fit$prob, observations, fit$model)
   fit$certainty <- judge_classes(fit, prob, call)
   fit$prob <- prob
   fit

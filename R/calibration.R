@@ -1,5 +1,8 @@
 # A model fitted elsewhere, as a "dualqnet_cdm" fit to the students, items and skills of `input`.
-as_calibration <- function(calibration, input, call = rlang::caller_env()) {
+as_calibration <- function(calibration, input, call = rlang::caller_env(), has_anchor = FALSE) {
+  if (has_anchor) {
+    abort_dualqnet("Give {.arg calibration} or {.arg anchor}, not both.", "argument", call)
+  }
   if (inherits(calibration, "dualqnet_cdm")) {
     source <- open_fit(calibration, call)
     if (is_fit_to(source, input)) {
@@ -7,11 +10,13 @@ as_calibration <- function(calibration, input, call = rlang::caller_env()) {
       return(source)
     }
     source$model <- with_assessed(source$model, source$assessed)
+    source$model$cohorts <- NULL
   } else if (inherits(calibration, "GDINA")) {
     source <- gdina_calibration(calibration, rownames(input$test$q), call)
   } else {
     abort_argument(calibration, "a fit from `fit_cdm()` or `GDINA::GDINA()`", "calibration", call)
   }
+  check_no_context(input, call)
   model <- line_up_model(source$model, input$test, call)
   observations <- input$observations
   assessed <- replace(assessed_by(input$test, observations), model$scoring$assessed, TRUE)
@@ -32,7 +37,21 @@ as_calibration <- function(calibration, input, call = rlang::caller_env()) {
 # Whether its scores and certainty come from these answers and from nothing else.
 is_fit_to <- function(fit, input) {
   identical(fit$test, input$test) && has_same_answers(fit$observations, input$observations) &&
-    is.null(fit$observations$labels) && is.null(input$observations$labels)
+    is.null(fit$observations$labels) && is.null(input$observations$labels) &&
+    identical(fit$observations$context, input$observations$context)
+}
+
+check_no_context <- function(input, call) {
+  roles <- names(input$blueprint$context$columns)
+  if (length(roles) > 0) {
+    abort_dualqnet(
+      c(
+        "{.arg calibration} fixes how common the skills are, so it cannot follow {.arg {roles}}.",
+        i = "Give the earlier fit as {.arg anchor}, which keeps only its items."
+      ),
+      "calibration", call
+    )
+  }
 }
 
 # The same model of `test`, whose items and skills may come in another order. A profile that the

@@ -71,15 +71,30 @@
 #' @export
 fit_cdm <- function(responses, q,
                     model = c("bayes", "gdina", "dina", "dino", "acdm", "rrum", "llm"),
-                    hierarchy = NULL, id = NULL, missing = NULL, control = cdm_control()) {
+                    hierarchy = NULL, id = NULL, missing = NULL, control = cdm_control(),
+                    group = NULL, time = NULL, weights = NULL, anchor = NULL) {
   call <- rlang::current_env()
   model <- rlang::arg_match(model)
   check_control(control, "dualqnet_cdm_control", "cdm_control")
-  data <- prepare_data(responses, q, id, missing, call = call)
+  data <- prepare_data(responses, q, id, missing, context_columns(group, time, weights), call)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, model, prerequisites, call = call)
   input <- new_input(data, prerequisites, call = call)
-  if (model == "bayes") fit_bayes(input, control, call) else fit_em(input, model, control, call)
+  if (model == "bayes") {
+    return(fit_bayes(input, control, call, prepare_anchor(anchor, input, call)))
+  }
+  check_em_takes(c(names(input$blueprint$context$columns), if (!is.null(anchor)) "anchor"), call)
+  fit_em(input, model, control, call)
+}
+
+check_em_takes <- function(arguments, call) {
+  refused <- intersect(arguments, c("group", "weights", "time", "anchor"))
+  if (length(refused) > 0) {
+    abort_dualqnet(
+      c("Maximum likelihood does not take {.arg {refused}}.", i = "Use {.code model = \"bayes\"}."),
+      "argument", call
+    )
+  }
 }
 
 #' Settings for fitting a diagnostic model

@@ -3,7 +3,9 @@
 # Integer matrices with the same students and skills in the same order, NA where unknown.
 # `sources` is a named list, and messages use its names.
 line_up_classes <- function(sources, call = rlang::caller_env()) {
-  sources <- Map(function(x, arg) read_classes(x, arg, call), sources, names(sources))
+  # Ids that repeat over occasions do not look like ids, so a table needs the names of their columns.
+  timed <- Find(function(x) inherits(x, "dualqnet_fit") && !is.null(x$blueprint$context$occasions), sources)
+  sources <- Map(function(x, arg) read_classes(x, arg, timed$blueprint, call), sources, names(sources))
   sources <- settle_ids(sources, call)
   each <- function(holds) vapply(sources, holds, NA)
   # A fit knows its students and skills better than a table, which may hold others too.
@@ -22,13 +24,13 @@ line_up_classes <- function(sources, call = rlang::caller_env()) {
 }
 
 # A roster, with the `table` of its classes.
-read_classes <- function(x, arg, call) {
-  from_fit <- function(classes, id = NULL, extra = NULL) {
-    c(fit_roster(rownames(classes), id, extra, arg), list(table = as_table(classes, arg, call)))
+read_classes <- function(x, arg, blueprint, call) {
+  from_fit <- function(classes, own = NULL, extra = NULL) {
+    c(fit_roster(rownames(classes), own, extra, arg), list(table = as_table(classes, arg, call)))
   }
   if (inherits(x, "dualqnet_fit")) {
     x <- open_fit(x, call)
-    return(from_fit(stats::predict(x, type = "class"), x$blueprint$id, x$observations$extra))
+    return(from_fit(stats::predict(x, type = "class"), x$blueprint, x$observations$extra))
   }
   if (inherits(x, "GDINA")) {
     return(from_fit(gdina_classes(x, arg, call)))
@@ -36,5 +38,5 @@ read_classes <- function(x, arg, call) {
   if (is.data.frame(x) && is.logical(x[["multimodes"]])) {
     x[["multimodes"]] <- NULL
   }
-  read_mastery(x, arg, call)
+  read_mastery(x, arg, call, blueprint)
 }

@@ -69,7 +69,7 @@ nan_to_na <- function(x) {
 
 skill_table <- function(fit) {
   q <- fit$test$q
-  rate <- hide_unassessed(nan_to_na(unname(colMeans(fit$prob))), fit)
+  rate <- hide_unassessed(nan_to_na(unname(weighted_rates(fit$prob, fit$observations))), fit)
   certainty <- fit[["certainty"]]
   interval <- unname(certainty$rate_interval %||% matrix(NA_real_, ncol(q), 2))
   # The interval is over whole students and the rate is a mean, which can lie just outside it.

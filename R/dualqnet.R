@@ -62,10 +62,10 @@
 #' @export
 dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarchy = NULL,
                      id = NULL, calibration = NULL, control = dualqnet_control(),
-                     missing = NULL) {
+                     missing = NULL, group = NULL, time = NULL, weights = NULL, anchor = NULL) {
   call <- rlang::current_env()
   check_control(control, "dualqnet_control", "dualqnet_control")
-  data <- prepare_data(responses, q, id, missing, call = call)
+  data <- prepare_data(responses, q, id, missing, context_columns(group, time, weights), call)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, "bayes", prerequisites, call = call)
   interactions <- prepare_interactions(interactions, data$q, call)
@@ -73,23 +73,27 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
   control <- size_network(control, data$q, interactions, call)
   input <- new_input(data, prerequisites, prepare_labels(mastery, data, prerequisites, call), call)
   if (!is.null(calibration)) {
-    calibration <- as_calibration(calibration, input, call)
+    calibration <- as_calibration(calibration, input, call, has_anchor = !is.null(anchor))
   }
+  anchor <- prepare_anchor(anchor, input, call)
 
   # Only a Bayesian fit to these very students knows how uncertain their classes are.
   is_judge <- !is.null(calibration$certainty)
-  judge <- if (is_judge) calibration else fit_bayes(input, control$calibration, call)
+  judge <- if (is_judge) calibration else fit_bayes(input, control$calibration, call, anchor)
   calibration <- calibration %||% judge
-  started <- rust_teach_network(
-    calibration$model, input$observations, calibration$prob, interactions, control
-  )
+  pooled <- pooled_scores(calibration, call)
+  started <- rust_teach_network(calibration$model, pooled$observations, pooled$prob, interactions, control)
   taught <- run_job(started, "Training", call)
 
-  prob <- network_mastery(taught$network, calibration, call)
+  offsets <- group_offsets(calibration, pooled$prob, call)
+  has_occasions <- cohort_shape(input$blueprint)[["occasions"]] > 1
+  prob <- if (has_occasions) calibration$prob else network_mastery(taught$network, offsets, calibration, call)
   new_fit(
     "dualqnet", "dualqnet", input, prob,
     calibration = calibration,
     network = taught$network,
+    offsets = offsets,
+    scorer = if (has_occasions) "model",
     interactions = interactions,
     overall = control$overall,
     history = history_table(taught$history),
@@ -111,25 +115,38 @@ prepare_labels <- function(mastery, data, prerequisites, call) {
 }
 
 # The network sees answers alone, so the calibration speaks for students with labels.
-network_mastery <- function(network, calibration, call) {
+network_mastery <- function(network, offsets, calibration, call) {
   observations <- calibration$observations
   prob <- run_job(rust_score_network(network, observations), "Scoring", call)
+  prob <- with_offsets(prob, offsets, observations)
   labels <- observations$labels
   if (!is.null(labels)) {
     labelled <- has_labels(observations)
     prob[labelled, ] <- calibration$prob[labelled, ]
     prob[!is.na(labels)] <- labels[!is.na(labels)]
   }
-  fill_with_rates(prob, !is_informed(observations))
+  blank <- !has_answers(observations) & has_cohort(observations, calibration$model)
+  prob[blank, ] <- calibration$prob[blank, ]
+  fill_unknown(prob, observations, calibration$model)
 }
 
 #' @export
 score_students.dualqnet <- function(fit, observations) { # nolint: object_name_linter.
-  if (scores_with_network(fit)) {
-    return(score_students.dualqnet_network(fit, observations))
+  model <- fit$calibration$model
+  is_placed <- has_cohort(observations, model)
+  blank <- !has_answers(observations)
+  if (!scores_with_network(fit)) {
+    prob <- score_model(model, observations, call = NULL)$prob
+    return(fill_with_rates(prob, blank & !is_placed, mastery_rates(fit)))
   }
-  prob <- score_model(fit$calibration$model, observations, call = NULL)$prob
-  fill_with_rates(prob, !has_answers(observations), mastery_rates(fit))
+  prob <- score_students.dualqnet_network(fit, observations)
+  prob <- with_offsets(prob, fit[["offsets"]], observations)
+  # Offsets are for the odds that are left after some answers.
+  rows <- which(blank & is_placed)
+  if (length(rows) > 0) {
+    prob[rows, ] <- score_model(model, select_students(observations, rows), call = NULL)$prob
+  }
+  prob
 }
 
 # Whether a fit's probabilities are its network's. A dualqnet() fit whose network strays from the

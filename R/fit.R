@@ -3,10 +3,12 @@
 # What every estimator starts from, given the result of prepare_data().
 new_input <- function(data, prerequisites, labels = NULL, call = rlang::caller_env()) {
   check_student_count(nrow(data$responses), data$q, call)
+  check_cohort_count(data$blueprint, data$q, call)
+  observations <- new_observations(data$responses, data$extra, labels, call)
   list(
     test = new_test(data$q, prerequisites),
     blueprint = data$blueprint,
-    observations = new_observations(data$responses, data$extra, labels, call)
+    observations = with_context(observations, data$blueprint, "responses", call)
   )
 }
 
@@ -66,13 +68,19 @@ has_own_parts <- function(fit) {
 
 # The mean of the fitted students' probabilities, which a scorer keeps in their place.
 mastery_rates <- function(fit) {
-  fit[["mastery_rates"]] %||% colMeans(fit$prob)
+  fit[["mastery_rates"]] %||% weighted_rates(fit$prob, fit$observations)
 }
 
-# Nothing is known about a student without answers, except the group that they come from.
+# Nothing is known about a student without answers, except that they are like the others.
 fill_with_rates <- function(prob, unknown, rates = colMeans(prob[!unknown, , drop = FALSE])) {
   if (any(unknown)) {
     prob[unknown, ] <- rep(rates, each = sum(unknown))
   }
   prob
+}
+
+# Fills in the fitted students of whom a `model` knows nothing: no answer, label, group or occasion.
+fill_unknown <- function(prob, observations, model) {
+  unknown <- !is_informed(observations) & !has_cohort(observations, model)
+  fill_with_rates(prob, unknown, weighted_rates(prob, observations, !unknown))
 }

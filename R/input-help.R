@@ -14,6 +14,11 @@
 #'   are known by their row names, or else numbered.
 #' @param missing Codes in `responses` that mean "no answer", such as `c(9, 99)` or `"-"`. They
 #'   also apply to new data.
+#' @param group,time,weights The names of the columns of `responses` that give each row's group
+#'   (such as a class), its occasion and its sampling weight. See [dualqnet_groups].
+#' @param anchor An earlier fit, or its [scorer][as_scorer], whose test shares items with this one.
+#'   Those items keep what it learnt, so "mastered" means the same in both. Use it for any small or
+#'   unusual class that has one. See [dualqnet_groups].
 #'
 #' @section Values:
 #' Columns may be integer, double, logical, factor, labelled or text (`"1"`, `" 0"`, `"1.0"`,
@@ -53,7 +58,7 @@
 #'
 #' @section Students:
 #' Ids come from the column named by `id`, from a first column without a header (as
-#' [write.csv()] saves row names), or from row names. They must not repeat. Read ids of 16 or more
+#' [write.csv()] saves row names), or from row names. Without `time` they must not repeat. Read ids of 16 or more
 #' digits as text or as 64-bit integers, since a double rounds them.
 #'
 #' The ids of `mastery` may be its row names or any column. Without `id`, a column of ids that both

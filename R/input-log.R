@@ -2,17 +2,8 @@
 # students times items.
 
 # As prepare_data().
-prepare_log <- function(log, q, id, missing, call) {
-  if (!is.null(id) && !share_names(check_string(id, call = call), log$columns$id)) {
-    abort_dualqnet(
-      c(
-        "The ids of this log are from the column {quote_names(log$columns$id)}, not
-         {quote_names(id)}.",
-        i = "Leave out {.arg id}."
-      ),
-      "id", call
-    )
-  }
+prepare_log <- function(log, q, id, missing, context, call) {
+  check_log_columns(log, c(list(id = id), context), call)
   q <- read_q(q, log$items, NA, call)
   was_named <- !is.null(rownames(q))
   rownames(q) <- fill_names(rownames(q) %||% character(nrow(q)), "item")
@@ -22,11 +13,34 @@ prepare_log <- function(log, q, id, missing, call) {
     was_named = was_named, id = log$columns$id, missing = missing
   )
   blueprint$carried <- names(log$extra)
+  blueprint$context <- learn_context(log$columns[-1], log$extra, call)
   responses <- read_log(log, blueprint, "responses", call)
   if (all(is.na(responses$legend))) {
     abort_dualqnet("{.arg responses} holds no answers: every response is missing.", "empty", call)
   }
   list(responses = responses, q = q, extra = log$extra, blueprint = blueprint)
+}
+
+# A log knows its own columns, so an estimator need not name them, and cannot name others.
+check_log_columns <- function(log, columns, call) {
+  for (role in names(Filter(Negate(is.null), columns))) {
+    name <- check_string(columns[[role]], arg = role, call = call)
+    if (!share_names(name, log$columns[[role]])) {
+      abort_dualqnet(
+        c(
+          "This log was not made with {.code {role} = {quote_names(name)}}.",
+          i = "Give {.arg {role}} to {.fn answer_log}, and leave it out here."
+        ),
+        if (role == "id") "id" else "context", call
+      )
+    }
+  }
+}
+
+# The log's carried columns, under the names that a fit has for their roles.
+log_extra <- function(log, blueprint) {
+  names <- utils::modifyList(log$columns, as.list(blueprint$context$columns))
+  if (!is.null(log$extra)) rlang::set_names(log$extra, unlist(names[names(log$columns)[-1]]))
 }
 
 read_log <- function(log, blueprint, arg, call) {

@@ -1,8 +1,8 @@
 prepare_mastery <- function(mastery, data, allow_na = FALSE, call = rlang::caller_env(),
                             arg = "mastery") {
   skills <- colnames(data$q)
-  ours <- fit_roster(rownames(data$responses), data$blueprint$id, data$extra, "responses")
-  theirs <- read_mastery(mastery, arg, call, ours$column, skills)
+  ours <- fit_roster(rownames(data$responses), data$blueprint, data$extra, "responses")
+  theirs <- read_mastery(mastery, arg, call, data$blueprint, skills)
   sources <- settle_ids(list(ours, theirs), call)
   mastery <- mastery_matrix(sources[[2]], sources[[1]], skills, allow_na, call)
   rownames(mastery) <- ours$ids
@@ -15,17 +15,20 @@ prepare_mastery <- function(mastery, data, allow_na = FALSE, call = rlang::calle
   mastery
 }
 
-# A roster, with the `table` of what is not ids.
-read_mastery <- function(x, arg, call, id = NULL, skills = NULL) {
+# A roster, with the `table` of what is not ids. It may have the columns that a `blueprint` names.
+read_mastery <- function(x, arg, call, blueprint = NULL, skills = NULL) {
   table <- as_table(x, arg, call, vector_as = if (length(skills) > 1) "row" else "column")
   check_table_layout(table, skills, call)
-  table <- take_id_column(table, id, NULL, required = FALSE, call)
+  table <- take_id_column(table, blueprint$id, NULL, required = FALSE, call)
+  columns <- blueprint$context$columns
+  table <- take_context_columns(table, columns, required = FALSE, call)
   others <- setdiff(table$columns, match_names(skills, table$names))
   labels <- if (!is.numeric(table$cells)) columns_where(table, is_id_like, others)
   table <- drop_padding_students(table, labels)
   list(
     ids = student_ids(table, call), column = table$id_name, is_fit = FALSE,
     extra = if (is.null(table$id_name)) carried_columns(table, labels),
+    occasions = occasions_in(carried_columns(table, table$context), columns),
     is_numbered = table$is_numbered, arg = arg, table = drop_columns(table, labels)
   )
 }

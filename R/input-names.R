@@ -151,13 +151,14 @@ loose_name <- function(x) {
   gsub("[._]", "", gsub("(?<=[0-9])[._]+(?=[0-9])", "-", x, perl = TRUE))
 }
 
-check_distinct <- function(names, what, arg, call) {
+check_distinct <- function(names, what, arg, call, hint = NULL) {
   if (anyDuplicated(names, incomparables = "")) {
     abort_dualqnet(
       c(
         "Each {what} must appear once in {.arg {arg}}.",
         x = "Repeated: {quote_names(unique(names[duplicated(names, incomparables = '')]))}.",
-        i = "Remove the copies, or give each {what} a name of its own."
+        i = "Remove the copies, or give each {what} a name of its own.",
+        i = if (!is.null(hint)) "{hint}"
       ),
       paste0("repeated_", what), call
     )

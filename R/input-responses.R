@@ -1,11 +1,12 @@
-prepare_data <- function(responses, q, id = NULL, missing = NULL, call = rlang::caller_env()) {
+prepare_data <- function(responses, q, id = NULL, missing = NULL, context = NULL,
+                         call = rlang::caller_env()) {
   check_missing_codes(missing, call)
   if (is_log(responses)) {
-    return(prepare_log(responses, q, id, missing, call))
+    return(prepare_log(responses, q, id, missing, context, call))
   }
   table <- as_table(responses, "responses", call)
   q <- withCallingHandlers(
-    read_q(q, table$names, length(table$columns) - length(id), call),
+    read_q(q, table$names, length(table$columns) - length(id) - length(context), call),
     # A long table's header misleads the reading of `q`, so its items are guessed here.
     dualqnet_error = function(error) {
       text <- if (is.data.frame(q)) unlist(Filter(is.character, q), use.names = FALSE)
@@ -16,6 +17,7 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, call = rlang::
   check_not_long(table, q_names, call)
   check_table_layout(table, q_names, call)
   table <- take_id_column(table, id, missing, required = !is.null(id), call)
+  table <- take_context_columns(table, context, required = TRUE, call)
   columns <- item_columns(table, list(q_names), "`q`", call)
   # Q's spelling wins a match by name, since no reader has mangled it. Otherwise the responses'
   # names win, since new data will have them.
@@ -25,12 +27,12 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, call = rlang::
   check_q_coverage(q, call)
 
   students <- read_students(table, columns, rownames(q), missing, call)
-  check_distinct(students$ids, "student", "responses", call)
+  check_one_row_each(students$ids, context, call)
   if (is.na(students$responses[1]) && max(students$responses, -1L, na.rm = TRUE) < 0) {
     abort_dualqnet("{.arg responses} holds no answers: every response is missing.", "empty", call)
   }
   check_not_ticks(students$responses, "responses", call)
-  mention_scored_extras(students$extra)
+  mention_scored_extras(students$extra[!names(students$extra) %in% table$names[table$context]])
   blueprint <- list(
     items = rownames(q),
     spellings = unique(c(list(rownames(q)), if (any(nzchar(q_names))) list(q_names))),
@@ -40,18 +42,22 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, call = rlang::
     missing = missing
   )
   blueprint$carried <- names(students$extra)
+  context <- lapply(table$context, column_labels, table = table)
+  blueprint$context <- learn_context(context, students$extra, call)
   list(responses = students$responses, q = q, extra = students$extra, blueprint = blueprint)
 }
 
 prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg = "newdata") {
   if (is_log(newdata)) {
-    return(list(responses = read_log(newdata, blueprint, arg, call), extra = newdata$extra))
+    responses <- read_log(newdata, blueprint, arg, call)
+    return(list(responses = responses, extra = log_extra(newdata, blueprint)))
   }
   table <- as_table(newdata, arg, call)
   items <- blueprint$items
   check_not_long(table, unlist(blueprint$spellings), call)
   check_table_layout(table, items, call)
   table <- take_id_column(table, blueprint$id, blueprint$missing, required = FALSE, call)
+  table <- take_context_columns(table, blueprint$context$columns, required = FALSE, call)
   # A fit that was given no names has made up item1, item2 and so on.
   is_made_up <- !isTRUE(blueprint$was_named) && has_no_names(items, "item")
   placeholders <- c("", "v", if (is_made_up) "item")
@@ -74,7 +80,7 @@ prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg 
   students <- read_students(table, columns, items[is_given], blueprint$missing, call)
   check_not_ticks(students$responses, arg, call, most = few_students)
   # Row names may repeat, as they do after resampling: scoring joins nothing on them.
-  if (!is.null(table$id_column)) {
+  if (!is.null(table$id_column) && !"time" %in% names(table$context)) {
     check_distinct(students$ids, "student", arg, call)
   }
   list(responses = with_absent_items(students$responses, is_given, items), extra = students$extra)
@@ -82,7 +88,7 @@ prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg 
 
 read_students <- function(table, columns, items, missing, call) {
   carried <- setdiff(table$columns, columns)
-  carried <- setdiff(carried, spacer_columns(table, carried))
+  carried <- sort(c(setdiff(carried, spacer_columns(table, carried)), unname(table$context)))
   table <- drop_padding_students(table, carried)
   ids <- student_ids(table, call)
   extra <- carried_columns(table, carried)

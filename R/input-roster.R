@@ -4,11 +4,15 @@
 #   extra        the other columns that could hold ids
 #   is_fit       whether the ids are settled, as a fit's are, or still to be found among `extra`
 #   is_numbered  whether R made the ids, as row numbers
+#   occasions    each row's occasion as text, or NULL
 #   arg          what messages call the source
 
-fit_roster <- function(ids, id, extra, arg) {
-  extra <- if (is.null(id)) Filter(is_id_like, extra)
-  list(ids = ids, column = id, extra = extra, is_fit = TRUE, is_numbered = FALSE, arg = arg)
+fit_roster <- function(ids, blueprint, extra, arg) {
+  list(
+    ids = ids, column = blueprint$id, extra = if (is.null(blueprint$id)) Filter(is_id_like, extra),
+    occasions = occasions_in(extra, blueprint$context$columns),
+    is_fit = TRUE, is_numbered = FALSE, arg = arg
+  )
 }
 
 id_sets <- function(roster) {
@@ -49,6 +53,9 @@ shared_id_column <- function(roster, others) {
 student_rows <- function(ours, theirs, n, absent, call) {
   source <- paste0("`", ours$arg, "`")
   sides <- list(what = "student", arg = theirs$arg, source = source, call = call)
+  if (length(c(ours$occasions, theirs$occasions)) > 0) {
+    return(sitting_rows(ours, theirs, n, absent, sides))
+  }
   forgotten <- c(forgotten_ids(ours, theirs), forgotten_ids(theirs, ours))
   if (length(forgotten) > 0) {
     sides$hint <- sprintf("Fit with `id = %s`, if it holds their ids.", quote_names(forgotten[1]))
@@ -69,6 +76,24 @@ student_rows <- function(ours, theirs, n, absent, call) {
   line_up(
     ours$ids, if (!by_position) theirs$ids, "student", theirs$arg, call,
     source = source, n_available = n, spare = TRUE, absent = absent
+  )
+}
+
+# The same where a student may have several rows, which their id alone does not tell apart.
+sitting_rows <- function(ours, theirs, n, absent, sides, spare = TRUE) {
+  is_named <- !is.null(ours$occasions) && !is.null(theirs$occasions) && !is.null(theirs$ids)
+  repeats <- anyDuplicated(ours$ids) > 0 || anyDuplicated(theirs$ids) > 0
+  by_position <- identical(ours$ids, theirs$ids) || has_no_ids(ours) || has_no_ids(theirs)
+  if (!is_named && repeats && !by_position) {
+    sides$hint <- "Give both the same columns of ids and of occasions."
+    abort_unpaired(sides, "do not both say which occasion a row is for")
+  }
+  names <- lapply(list(ours, theirs), function(x) {
+    if (is_named) sitting_names(x$ids, x$occasions) else if (!by_position) x$ids
+  })
+  line_up(
+    names[[1]] %||% ours$ids, names[[2]], "student", theirs$arg, sides$call,
+    source = sides$source, n_available = n, spare = spare, absent = absent
   )
 }
 

@@ -3,6 +3,7 @@
 #   names      column names, "" where the user gave none
 #   row_names  NULL unless the user gave some
 #   columns    positions of the columns still in play
+#   context    positions of the columns of groups, occasions and weights, once they are set aside
 #   is_numbered  whether R made a data frame's row names, even if subsetting has left gaps
 
 as_table <- function(x, arg, call, vector_as = c("row", "column")) {
@@ -161,7 +162,7 @@ row_name_column <- function(table, missing = NULL) {
 # Drops the rows that are blank throughout, unless their row names say what they are.
 drop_padding <- function(table) {
   rows <- seq_len(table$n)
-  for (j in c(table$id_column, table$columns)) {
+  for (j in c(table$id_column, table$context, table$columns)) {
     rows <- rows[is_blank(table_column(table, j)[rows])]
     if (length(rows) == 0) break
   }

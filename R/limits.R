@@ -79,6 +79,21 @@ check_student_count <- function(n, q, call) {
   )
 }
 
+# Every draw of a model has a number for each group, occasion and skill.
+cohort_limits <- list(occasions = 200, values = 250000)
+
+check_cohort_count <- function(blueprint, q, call) {
+  shape <- cohort_shape(blueprint)
+  check_size(
+    shape[["occasions"]], cohort_limits$occasions, "The number of occasions",
+    "Round {.arg time} to weeks, terms or the like.", call
+  )
+  check_size(
+    prod(shape, ncol(q)), cohort_limits$values, "Groups times occasions times skills",
+    "Use larger groups, or fit some at a time with one {.arg anchor}.", call
+  )
+}
+
 # `what` names the number of students, `n`.
 check_simulation_size <- function(n, q, what, call) {
   check_size(

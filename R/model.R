@@ -1,6 +1,7 @@
 # A model: a test, and draws of its parameters. It knows nothing of any student.
 #   success     cells by draws: the chance of a right answer, or NA where it was not estimated
 #   population  how common the profiles are, from new_population()
+#   cohorts     NULL, or how `n_groups` and `n_occasions` differ from it: a `kind`, and `values` by draw
 #   chain       the Markov chain of each draw
 #   scoring     the `n_draws` that score a student, each skill's `sharpness` (a factor on its logit
 #               that allows for misfit) and the numbers of the `assessed` skills; by default, all
@@ -11,7 +12,9 @@ new_model <- function(test, success, population, chain = rep(1L, ncol(success)),
 
 # For the `draws` that Rust returns.
 model_of_draws <- function(test, draws) {
-  new_model(test, draws$success, draws$population, draws$chain, draws$scoring)
+  model <- new_model(test, draws$success, draws$population, draws$chain, draws$scoring)
+  model$cohorts <- draws$cohorts
+  model
 }
 
 # `values` has a column per draw. For "shares" it has a row per permissible profile, or per row of

@@ -3,6 +3,7 @@
 #   ids      the students' ids
 #   extra    a data frame of the columns carried along, or NULL
 #   labels   known mastery, as a students-by-skills matrix of 0, 1 and NA, or NULL
+#   context  each row's `group`, `student`, `occasion` and `weights`, or NULL: see read_context()
 
 # `responses` is an integer matrix of 0, 1 and NA, with the ids as its row names, or sparse.
 new_observations <- function(responses, extra = NULL, labels = NULL, call = rlang::caller_env()) {
@@ -20,6 +21,7 @@ is_observations <- function(x, test) {
   answers <- if (is.list(x)) x[["answers"]]
   is.list(answers) && identical(answers[["n_items"]], nrow(test$q)) &&
     length(answers[["n_answered"]]) == length(x[["ids"]]) &&
+    all(lengths(x[["context"]]) == length(x$ids)) &&
     (is.null(x[["labels"]]) || identical(dim(x$labels), c(length(x$ids), ncol(test$q))))
 }
 
@@ -28,12 +30,14 @@ with_labels <- function(observations, labels) {
 }
 
 select_students <- function(observations, rows) {
-  list(
+  selected <- list(
     answers = rust_value(rust_select_answers(observations, rows)),
     ids = observations$ids[rows],
     extra = observations$extra[rows, , drop = FALSE],
     labels = observations$labels[rows, , drop = FALSE]
   )
+  selected$context <- if (!is.null(observations$context)) column_rows(observations$context, rows)
+  selected
 }
 
 # A students-by-items matrix of 0, 1 and NA, without names. Select a few students first.

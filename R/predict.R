@@ -74,7 +74,8 @@ observations_of <- function(fit, newdata, call) {
 read_observations <- function(newdata, fit, call, arg = "newdata") {
   students <- prepare_newdata(newdata, fit$blueprint, call, arg)
   check_student_count(nrow(students$responses), fit$test$q, call)
-  new_observations(students$responses, students$extra, call = call)
+  observations <- new_observations(students$responses, students$extra, call = call)
+  with_context(observations, fit$blueprint, arg, call)
 }
 
 # The mastery probabilities of new students, under an open fit.
@@ -86,5 +87,6 @@ score_students <- function(fit, observations) {
 score_students.dualqnet_cdm <- function(fit, observations) {
   prob <- score_model(fit$model, observations, call = NULL)$prob
   # The prior would pull a small group's rates towards one half.
-  fill_with_rates(prob, fit$method == "bayes" & !has_answers(observations), mastery_rates(fit))
+  unknown <- !has_answers(observations) & !has_cohort(observations, fit$model)
+  fill_with_rates(prob, fit$method == "bayes" & unknown, mastery_rates(fit))
 }

@@ -30,7 +30,7 @@ as_scorer <- function(fit) {
 scorer_parts <- c(
   "format", "method", "test", "blueprint", "assessed", "control", "converged", "iterations", "df",
   "model", "classifier", "network", "scorer", "interactions", "overall", "mask_main", "gap",
-  "history"
+  "history", "offsets"
 )
 
 without_students <- function(fit) {
@@ -38,6 +38,7 @@ without_students <- function(fit) {
   scorer$mastery_rates <- mastery_rates(fit)
   scorer$prob <- matrix(0, 0, ncol(fit$prob), dimnames = list(NULL, colnames(fit$prob)))
   if (is.null(fit[["calibration"]])) {
+    scorer$calibrated <- calibrated_items(fit)
     scorer$observations <- new_observations(matrix(0L, 0, nrow(fit$test$q)))
   } else {
     scorer$calibration <- without_students(fit$calibration)

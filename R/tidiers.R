@@ -32,6 +32,12 @@ generics::augment
 #'   * `"skills"`: `skill`, `n_items`, the mastery `rate` with its 95% interval `lower` and
 #'     `upper`, the expected `accuracy`, and `consistency`. These are `NA` for a skill that is
 #'     [not assessed][predict.dualqnet_fit].
+#'   * `"rates"`: a row for each skill of each `group` at each `time` (`NA` where the fit has none),
+#'     with `n_students`, and the mastery `rate` with its 95% interval `lower` and `upper`.
+#'   * `"transitions"`: a row for each skill of each `group`, `from` one occasion `to` the next that
+#'     it sat, with the `n_students` who sat both. `learnt` is the share of those who lacked the
+#'     skill who now hold it, and `forgot` the share of those who held it who now lack it. Each has
+#'     a 95% interval, as `learnt_lower` and `learnt_upper`. See [dualqnet_groups].
 #'   * `"items"`: `item`, `n_answered`, `p_right`, `guess`, `slip`, `discrimination`, `rest_cor`,
 #'     and a `note` on any problem.
 #'   * `"profiles"`: each `profile` that is some student's class, as 0s and 1s in the order of the
@@ -54,7 +60,11 @@ generics::augment
 #' glance(fit)
 #' head(augment(fit))
 #' @export
-tidy.dualqnet_fit <- function(x, type = c("parameters", "skills", "items", "profiles", "weights"),
+tidy.dualqnet_fit <- function(x,
+                              type = c(
+                                "parameters", "skills", "items", "profiles", "weights", "rates",
+                                "transitions"
+                              ),
                               ...,
                               conf.int = FALSE, conf.level = 0.95) { # nolint: object_name_linter.
   rlang::check_dots_empty()
@@ -80,7 +90,9 @@ tidy.dualqnet_fit <- function(x, type = c("parameters", "skills", "items", "prof
     skills = skill_table(fit),
     items = item_table(fit),
     profiles = profile_table(fit),
-    weights = network_weights(fit)
+    weights = network_weights(fit),
+    rates = rate_table(fit),
+    transitions = transition_table(fit)
   )
 }
 

@@ -87,9 +87,19 @@ fn rust_unpack_answers(observations: Robj) -> Robj {
     answer(|| Value::from(responses_of(&observations)?).within_memory())
 }
 
+/// How many answers each item has.
+#[extendr]
+fn rust_count_by_item(observations: Robj) -> Robj {
+    answer(|| {
+        let tallies = responses_of(&observations)?.tally(|_| 1);
+        Ok(Value::Integers(tallies.iter().map(|tally| tally.answered as i32).collect()))
+    })
+}
+
 extendr_module! {
     mod observations;
     fn rust_pack_answers;
     fn rust_select_answers;
     fn rust_unpack_answers;
+    fn rust_count_by_item;
 }

@@ -1,14 +1,15 @@
 //! Teaching the network from a calibration.
 
-use dualqnet_core::pipeline::{teach, Class, Plan};
+use dualqnet_core::pipeline::{group_offsets, teach, Class, Plan};
 use dualqnet_core::Progress;
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, by_row, count, field, number, skill_sets};
+use crate::from_r::{self, by_row, count, field, matrix, number, places, skill_sets};
 use crate::job;
 use crate::model::model_of;
 use crate::observations::observations_of;
-use crate::value::record;
+use crate::outcome::answer;
+use crate::value::{record, Value};
 
 /// `prob` holds the model's probabilities for the students, given their labels.
 #[extendr]
@@ -45,7 +46,13 @@ fn rust_teach_network(
     })
 }
 
+#[extendr]
+fn rust_group_offsets(groups: Robj, with: Robj, without: Robj) -> Robj {
+    answer(|| group_offsets(&places(&groups)?, matrix(&with)?, matrix(&without)?).map(Value::from))
+}
+
 extendr_module! {
     mod pipeline;
     fn rust_teach_network;
+    fn rust_group_offsets;
 }

@@ -45,7 +45,10 @@ impl Model {
         let row = arrangement.observations(student, Progress::unwatched())?;
         if self.walks_histories(student) {
             let weigh = |_, Walk { visits, .. }: Walk| {
-                visits.iter().map(|&(_, profile)| (back.set(profile), 1.0 / visits.len() as f64)).collect()
+                visits
+                    .iter()
+                    .map(|&(_, profile)| (back.set(profile), 1.0 / visits.len() as f64))
+                    .collect()
             };
             return Ok(arranged.map_walks(&row, weigh, Progress::unwatched())?.remove(0));
         }

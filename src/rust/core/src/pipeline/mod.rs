@@ -1,6 +1,7 @@
 //! Teaching Dual Q-Net from a calibrated model: simulate, pre-train and fine-tune.
 
 mod lessons;
+mod offsets;
 mod real;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod tests;
 use ndarray::Axis;
 
 use self::lessons::Lessons;
+pub use self::offsets::group_offsets;
 pub use self::real::Class;
 use self::real::RealLessons;
 use crate::arrangement::{invert, order_by, Arrangement};

@@ -1,0 +1,5 @@
+#' Groups, occasions, weights and anchors
+#'
+#' To be written.
+#' @name dualqnet_groups
+NULL
