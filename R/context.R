@@ -7,7 +7,8 @@ context_columns <- function(group, time, weights) {
 
 # The numbers of groups and of occasions that a blueprint knows, or 1 where it has none.
 cohort_shape <- function(blueprint) {
-  pmax(1L, c(groups = length(blueprint$context$groups), occasions = length(blueprint$context$occasions)))
+  known <- blueprint$context
+  pmax(c(groups = length(known$groups), occasions = length(known$occasions)), 1L)
 }
 
 # Whether the model knows more about each row than that it is one of the students.

@@ -13,7 +13,11 @@ dualqnet(
   id = NULL,
   calibration = NULL,
   control = dualqnet_control(),
-  missing = NULL
+  missing = NULL,
+  group = NULL,
+  time = NULL,
+  weights = NULL,
+  anchor = NULL
 )
 }
 \arguments{
@@ -45,6 +49,13 @@ accuracy too, on the assumption that these students are like its own.}
 
 \item{missing}{Codes in \code{responses} that mean "no answer", such as \code{c(9, 99)} or \code{"-"}. They
 also apply to new data.}
+
+\item{group, time, weights}{The names of the columns of \code{responses} that give each row's group
+(such as a class), its occasion and its sampling weight. See \link{dualqnet_groups}.}
+
+\item{anchor}{An earlier fit, or its \link[=as_scorer]{scorer}, whose test shares items with this one.
+Those items keep what it learnt, so "mastered" means the same in both. Use it for any small or
+unusual class that has one. See \link{dualqnet_groups}.}
 }
 \value{
 A fit of class \code{dualqnet}. Use \link[=predict.dualqnet_fit]{predict()} for students' skills,

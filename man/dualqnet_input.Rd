@@ -17,6 +17,13 @@ are known by their row names, or else numbered.}
 
 \item{missing}{Codes in \code{responses} that mean "no answer", such as \code{c(9, 99)} or \code{"-"}. They
 also apply to new data.}
+
+\item{group, time, weights}{The names of the columns of \code{responses} that give each row's group
+(such as a class), its occasion and its sampling weight. See \link{dualqnet_groups}.}
+
+\item{anchor}{An earlier fit, or its \link[=as_scorer]{scorer}, whose test shares items with this one.
+Those items keep what it learnt, so "mastered" means the same in both. Use it for any small or
+unusual class that has one. See \link{dualqnet_groups}.}
 }
 \description{
 Every function takes responses and a Q-matrix as \code{\link[=read.csv]{read.csv()}}, readr, \code{data.table::fread()},
@@ -69,7 +76,7 @@ that the fitted responses had, since any other could be an item that is misspelt
 \section{Students}{
 
 Ids come from the column named by \code{id}, from a first column without a header (as
-\code{\link[=write.csv]{write.csv()}} saves row names), or from row names. They must not repeat. Read ids of 16 or more
+\code{\link[=write.csv]{write.csv()}} saves row names), or from row names. Without \code{time} they must not repeat. Read ids of 16 or more
 digits as text or as 64-bit integers, since a double rounds them.
 
 The ids of \code{mastery} may be its row names or any column. Without \code{id}, a column of ids that both

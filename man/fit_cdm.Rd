@@ -11,7 +11,11 @@ fit_cdm(
   hierarchy = NULL,
   id = NULL,
   missing = NULL,
-  control = cdm_control()
+  control = cdm_control(),
+  group = NULL,
+  time = NULL,
+  weights = NULL,
+  anchor = NULL
 )
 }
 \arguments{
@@ -34,6 +38,13 @@ are known by their row names, or else numbered.}
 also apply to new data.}
 
 \item{control}{Settings from \code{\link[=cdm_control]{cdm_control()}}.}
+
+\item{group, time, weights}{The names of the columns of \code{responses} that give each row's group
+(such as a class), its occasion and its sampling weight. See \link{dualqnet_groups}.}
+
+\item{anchor}{An earlier fit, or its \link[=as_scorer]{scorer}, whose test shares items with this one.
+Those items keep what it learnt, so "mastered" means the same in both. Use it for any small or
+unusual class that has one. See \link{dualqnet_groups}.}
 }
 \value{
 A fit of class \code{dualqnet_cdm}. Use \link[=predict.dualqnet_fit]{predict()} for the

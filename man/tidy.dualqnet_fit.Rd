@@ -10,7 +10,8 @@
 
 \method{tidy}{dualqnet_fit}(
   x,
-  type = c("parameters", "skills", "items", "profiles", "weights"),
+  type = c("parameters", "skills", "items", "profiles", "weights", "rates",
+    "transitions"),
   ...,
   conf.int = FALSE,
   conf.level = 0.95
@@ -46,6 +47,12 @@ and a \code{note} that says why they are \code{NA}.
 \item \code{"skills"}: \code{skill}, \code{n_items}, the mastery \code{rate} with its 95\% interval \code{lower} and
 \code{upper}, the expected \code{accuracy}, and \code{consistency}. These are \code{NA} for a skill that is
 \link[=predict.dualqnet_fit]{not assessed}.
+\item \code{"rates"}: a row for each skill of each \code{group} at each \code{time} (\code{NA} where the fit has none),
+with \code{n_students}, and the mastery \code{rate} with its 95\% interval \code{lower} and \code{upper}.
+\item \code{"transitions"}: a row for each skill of each \code{group}, \code{from} one occasion \code{to} the next that
+it sat, with the \code{n_students} who sat both. \code{learnt} is the share of those who lacked the
+skill who now hold it, and \code{forgot} the share of those who held it who now lack it. Each has
+a 95\% interval, as \code{learnt_lower} and \code{learnt_upper}. See \link{dualqnet_groups}.
 \item \code{"items"}: \code{item}, \code{n_answered}, \code{p_right}, \code{guess}, \code{slip}, \code{discrimination}, \code{rest_cor},
 and a \code{note} on any problem.
 \item \code{"profiles"}: each \code{profile} that is some student's class, as 0s and 1s in the order of the
