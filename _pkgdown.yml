@@ -12,6 +12,8 @@ reference:
       - starts_with("predict")
   - title: Prepare your data
     contents:
+      - score_choices
+      - q_from_tags
       - answer_log
   - title: Read and share the results
     contents:

@@ -16,8 +16,8 @@ code_column <- function(x, clean) {
   list(labels = labels[is_kept], codes = codes, at = at[is_kept])
 }
 
-code_text <- function(x, call) {
-  code_column(x, function(values) clean_text(as_text(values), "table", call))
+code_text <- function(x, arg, call) {
+  code_column(x, function(values) clean_text(as_text(values), arg, call))
 }
 
 code_names <- function(x, call) {
@@ -61,7 +61,7 @@ log_rows <- function(cells, entries, call) {
   if (is.null(cells$time)) {
     return(list(ids = students$labels, codes = students$codes, at = students$at))
   }
-  times <- code_text(cells$time, call)
+  times <- code_text(cells$time, "table", call)
   check_filled(times$codes, entries$marks, "an occasion", cells, "time", call)
   rows <- code_column(as.double(students$codes) * length(times$labels) + times$codes, identity)
   list(ids = students$labels[students$codes[rows$at]], codes = rows$codes, at = rows$at)
@@ -101,7 +101,7 @@ mention_alike_ids <- function(ids) {
 
 # The one value that each of the log's rows has in the column `x`, in the column's own type.
 row_values <- function(x, header, cells, rows, call) {
-  values <- code_text(x, call)
+  values <- code_text(x, "table", call)
   codes <- replace(values$codes, is.na(values$codes), 0L)
   own <- codes[rows$at]
   other <- match(TRUE, codes != own[rows$codes])

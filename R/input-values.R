@@ -38,6 +38,11 @@ is_blank <- function(x) {
   if (is.character(x)) is.na(x) | !nzchar(readable_text(x)) else is.na(x)
 }
 
+# What people and programs write where there is nothing to write.
+is_gap_mark <- function(text) {
+  grepl("^([-.?*_\u2013\u2014]+|#?n/a[.]?|n[.]a[.]?|null)$", text, ignore.case = TRUE)
+}
+
 is_binary <- function(x, missing = NULL) {
   !not_binary %in% parse_binary(x, missing)
 }

@@ -8,6 +8,20 @@ lsd2 <- function(n) {
   withr::with_seed(1, simulate_cdm(n, tao_q2, "gdina", c(0.15, 0.3), c(0.15, 0.3)))
 }
 
+# A shuffled table of DINA answers, 30 from each student, with students and items as numbers.
+long_table <- function(n, q) {
+  bits <- 2^(seq_len(ncol(q)) - 1)
+  held <- as.integer((stats::rnorm(n) + matrix(stats::rnorm(n * ncol(q)), n) > 0) %*% bits)
+  needs <- as.integer(q %*% bits)
+  # A student gets one item from each thirtieth of the bank, so none twice.
+  width <- nrow(q) %/% 30L
+  slot <- sample.int(30 * n) - 1L
+  student <- slot %/% 30L + 1L
+  item <- slot %% 30L * width + sample.int(width, 30 * n, replace = TRUE)
+  is_able <- bitwAnd(held[student], needs[item]) == needs[item]
+  data.frame(student, item, score = as.integer(stats::runif(30 * n) < 0.2 + 0.6 * is_able))
+}
+
 # The exported functions, apart from those for settings, on one simulated class.
 calls_on <- function(sim) {
   x <- sim$responses
