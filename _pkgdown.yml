@@ -9,6 +9,7 @@ reference:
       - dualqnet
       - dualqnet_control
       - dualqnet_input
+      - partial_credit
       - starts_with("predict")
   - title: Prepare your data
     contents:

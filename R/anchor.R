@@ -13,10 +13,10 @@ prepare_anchor <- function(anchor, input, call) {
   theirs <- earlier$test$q
   check_named_items(input, earlier, call)
   places <- list(
-    items = match_names(rownames(ours), rownames(theirs)),
+    items = anchor_steps(input$test, earlier, call),
     skills = match_names(colnames(ours), colnames(theirs))
   )
-  # An item that nobody answered there has nothing to keep.
+  # A step that nobody reached there has nothing to keep.
   places$items[!calibrated_items(earlier)[places$items] %in% TRUE] <- NA
   is_shared <- !is.na(places$items)
   if (!any(is_shared & calibrated_items(input))) {
@@ -44,6 +44,33 @@ prepare_anchor <- function(anchor, input, call) {
     )
   }
   c(list(model = earlier$model), places)
+}
+
+# The number of each of `items` in the anchor, or NA. One that nobody answered there has nothing to
+# keep.
+anchor_places <- function(items, anchor) {
+  places <- match_names(items, item_names(anchor$test))
+  is_calibrated <- calibrated_items(calibration_of(anchor))[steps_of(anchor$test)$from == 0]
+  replace(places, !is_calibrated[places] %in% TRUE, NA)
+}
+
+# Likewise for each row of the test's Q-matrix.
+anchor_steps <- function(test, anchor, call) {
+  places <- anchor_places(item_names(test), anchor)
+  shared <- which(!is.na(places))
+  differs <- differ_in_steps(test, anchor$test, places)
+  if (any(differs)) {
+    abort_anchor(
+      c(
+        "An item that is shared with {.arg anchor} must be scored in the same steps there.",
+        x = "They differ for {quote_names(item_names(test)[differs])}.",
+        i = "Use the same {.arg max_score}. If an item has changed, give it a new name."
+      ),
+      call
+    )
+  }
+  rows <- rep(NA_integer_, nrow(test$q))
+  replace(rows, rows_of_items(test, shared), rows_of_items(anchor$test, places[shared]))
 }
 
 # The third item of one test need not be the third of another.

@@ -27,7 +27,7 @@ augment.dualqnet_fit <- function(x, newdata = NULL, ..., data = NULL) {
 result_columns <- function(fit, students, is_new) {
   classes <- classify(students$prob, fit$test$prerequisites)
   confidence <- class_confidence(fit, if (is_new) students$observations, classes)
-  answers <- count_answers(students$observations)
+  answers <- count_items_answered(students$observations, fit$test)
   c(
     columns_by_skill(hide_unassessed(students$prob, fit), ".prob_"),
     columns_by_skill(hide_unassessed(classes, fit), ".class_"),
@@ -93,9 +93,10 @@ check_same_students <- function(data, fit, call) {
   ours <- fit$observations$extra
   is_same <- function(name) identical(as_text(as.data.frame(data)[[name]]), as_text(ours[[name]]))
   agrees <- all(vapply(intersect(names(ours), colnames(data)), is_same, NA))
-  if (agrees && all(rownames(fit$test$q) %in% colnames(data))) {
+  if (agrees && all(item_names(fit$test) %in% colnames(data))) {
     responses <- prepare_newdata(data, fit$blueprint, call, "data")$responses
-    agrees <- identical(new_observations(responses)$answers, fit$observations$answers)
+    answers <- new_observations(responses, steps = fit$test$steps)$answers
+    agrees <- identical(answers, fit$observations$answers)
   }
   if (!agrees) {
     abort_dualqnet(

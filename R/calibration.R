@@ -12,7 +12,7 @@ as_calibration <- function(calibration, input, call = rlang::caller_env(), has_a
     source$model <- with_assessed(source$model, source$assessed)
     source$model$cohorts <- NULL
   } else if (inherits(calibration, "GDINA")) {
-    source <- gdina_calibration(calibration, rownames(input$test$q), call)
+    source <- gdina_calibration(calibration, item_names(input$test), call)
   } else {
     abort_argument(calibration, "a fit from `fit_cdm()` or `GDINA::GDINA()`", "calibration", call)
   }
@@ -58,13 +58,15 @@ check_no_context <- function(input, call) {
 # model leaves out gets no students. One that it has must be permissible.
 line_up_model <- function(model, test, call) {
   theirs <- model$test$q
-  places <- lapply(c(item = 1, skill = 2), function(side) {
-    line_up(
-      dimnames(test$q)[[side]], dimnames(theirs)[[side]], c("item", "skill")[side],
-      "calibration", call,
-      n_available = dim(theirs)[side], class = "calibration"
-    )
-  })
+  items <- line_up_items(item_names(test), model$test, "calibration", call)
+  differs <- differ_in_steps(test, model$test, items)
+  if (any(differs)) {
+    abort_calibration("Its steps differ for {quote_names(item_names(test)[differs])}.", call)
+  }
+  places <- list(item = rows_of_items(model$test, items), skill = line_up(
+    colnames(test$q), colnames(theirs), "skill", "calibration", call,
+    n_available = ncol(theirs), class = "calibration"
+  ))
   differs <- rowSums(theirs[places$item, places$skill, drop = FALSE] != test$q) > 0
   if (any(differs)) {
     abort_calibration("Its Q-matrix differs for {quote_names(rownames(test$q)[differs])}.", call)
@@ -75,6 +77,12 @@ line_up_model <- function(model, test, call) {
     abort_calibration("Its permissible profiles are not those of {.arg hierarchy}.", call)
   }
   model_of_draws(test, draws)
+}
+
+# The number of each of `items` in the `test` of the argument `arg`.
+line_up_items <- function(items, test, arg, call) {
+  n_items <- sum(steps_of(test)$from == 0)
+  line_up(items, item_names(test), "item", arg, call, n_available = n_items, class = arg)
 }
 
 abort_calibration <- function(problem, call) {

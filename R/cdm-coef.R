@@ -45,12 +45,13 @@ coef.dualqnet_cdm <- function(object, type = c("success", "guess_slip", "effects
   rlang::check_dots_empty()
   type <- rlang::arg_match(type)
   fit <- open_fit(object)
-  switch(type,
+  table <- switch(type,
     success = success_table(fit$model),
     guess_slip = guess_slip_table(fit$model),
     effects = effects_table(fit$model, fit$method),
     shares = shares_table(fit$model)
   )
+  with_step_columns(table, fit$test$steps)
 }
 
 success_table <- function(model) {

@@ -71,8 +71,8 @@ nobs.dualqnet_fit <- function(object, use.fallback = FALSE, ...) { # nolint: obj
 #' @param seed A whole number, which fixes the result and leaves R's random numbers alone. With
 #'   `NULL`, the result follows [set.seed()].
 #' @param n The number of students in each data set: by default, as many as in the fit.
-#' @return A list of `nsim` data sets, with the attribute `seed`. Each is a list of two 0/1
-#'   matrices: `responses`, students by items, and `mastery`, students by skills.
+#' @return A list of `nsim` data sets, with the attribute `seed`. Each is a list of two
+#'   matrices: `responses`, the students' scores by item, and `mastery`, their 0 or 1 by skill.
 #' @examples
 #' fit <- fit_cdm(example_responses, example_q, model = "dina")
 #' new <- simulate(fit, n = 1000, seed = 1)[[1]]
@@ -91,7 +91,7 @@ simulate.dualqnet_cdm <- function(object, nsim = 1, seed = NULL, ..., n = NULL) 
   seed <- check_whole(seed %||% draw_seed(), min = -Inf, arg = "seed")
   sets <- lapply(seed * most_simulations + seq_len(nsim), function(stream) {
     students <- run_job(rust_simulate_model(fit$model, n, stream), "Simulating", call)
-    colnames(students$responses) <- rownames(q)
+    students$responses <- score_matrix(students$responses, fit$test)
     colnames(students$mastery) <- colnames(q)
     students
   })

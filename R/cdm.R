@@ -72,11 +72,13 @@
 fit_cdm <- function(responses, q,
                     model = c("bayes", "gdina", "dina", "dino", "acdm", "rrum", "llm"),
                     hierarchy = NULL, id = NULL, missing = NULL, control = cdm_control(),
-                    group = NULL, time = NULL, weights = NULL, anchor = NULL) {
+                    group = NULL, time = NULL, weights = NULL, anchor = NULL, max_score = NULL) {
   call <- rlang::current_env()
   model <- rlang::arg_match(model)
   check_control(control, "dualqnet_cdm_control", "cdm_control")
-  data <- prepare_data(responses, q, id, missing, context_columns(group, time, weights), call)
+  context <- context_columns(group, time, weights)
+  data <- prepare_data(responses, q, id, missing, context, max_score, call)
+  data <- with_steps_of(anchor, data, "anchor", call)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, model, prerequisites, call = call)
   input <- new_input(data, prerequisites, call = call)

@@ -33,7 +33,7 @@
 #' @export
 tidy.dualqnet_fit_check <- function(x, type = c("items", "pairs", "students"), ...) {
   rlang::check_dots_empty()
-  x[[rlang::arg_match(type)]]
+  with_step_columns(x[[rlang::arg_match(type)]], x$steps)
 }
 
 #' @rdname tidy.dualqnet_fit_check

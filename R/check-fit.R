@@ -98,6 +98,7 @@ check_fit <- function(fit) {
       counts = fit_counts(fit),
       n_prerequisites = nrow(fit$test$prerequisites),
       answers_per_parameter = sum(count_answers(fit$observations)) / calibration$df,
+      steps = fit$test$steps,
       test = checked_test(found, limited_information(fit, call)),
       items = checked_items(found$items, item_table(fit)),
       pairs = checked_pairs(found$pairs, rownames(fit$test$q)),

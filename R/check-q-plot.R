@@ -11,8 +11,8 @@ most_plotted_items <- 100
 autoplot.dualqnet_q_check <- function(object, ...) {
   rlang::check_dots_empty()
   doubts <- apply(abs(object$given - object$prob), 1, max)
-  items <- rownames(object$q)[sort(utils::head(order(-doubts), most_plotted_items))]
-  entries <- tidy(object)
+  items <- rownames(object$given)[sort(utils::head(order(-doubts), most_plotted_items))]
+  entries <- q_entries(object)
   entries <- entries[entries$item %in% items, ]
   entries$item <- in_order(entries$item, rev(items))
   entries$skill <- in_order(entries$skill)
@@ -35,5 +35,5 @@ autoplot.dualqnet_q_check <- function(object, ...) {
       },
       caption = "Dots show the skills that each item was given."
     ) +
-    theme_heatmap(length(items), colnames(object$q))
+    theme_heatmap(length(items), colnames(object$given))
 }

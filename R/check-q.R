@@ -52,32 +52,38 @@ check_q <- function(fit, fixed = NULL, seed = 1) {
   calibration <- calibration_of(open_fit(fit))
   check_has_students(calibration$prob, call)
   given <- calibration$test$q
-  fixed <- prepare_fixed(fixed, given, call)
+  fixed <- prepare_fixed(fixed, calibration$test, call)
   started <- rust_validate_q(calibration$test, calibration$observations, fixed, seed)
   found <- lapply(run_job(started, "Checking the Q-matrix", call), `dimnames<-`, dimnames(given))
-  structure(
-    c(found, list(given = given), effect_of_q(calibration, found$q, call)),
-    class = "dualqnet_q_check"
+  steps <- calibration$test$steps
+  check <- list(
+    q = q_for_user(found$q, steps), prob = found$prob, given = given, suggested = found$q,
+    steps = steps
   )
+  structure(c(check, effect_of_q(calibration, found$q, call)), class = "dualqnet_q_check")
 }
 
-# A 0/1 matrix in the order of `q`.
-prepare_fixed <- function(fixed, q, call) {
+# A 0/1 matrix in the order of the test's Q-matrix.
+prepare_fixed <- function(fixed, test, call) {
+  q <- test$q
   if (length(dim(fixed)) != 2) {
-    items <- if (!is.null(fixed)) pick(fixed, rownames(q), "item", "fixed", call)
-    return(array(as.integer(row(q) %in% items), dim(q)))
+    items <- if (!is.null(fixed)) pick(fixed, item_names(test), "item", "fixed", call)
+    return(array(as.integer(row(q) %in% rows_of_items(test, items)), dim(q)))
   }
   fixed <- as.matrix(fixed)
   if (!all(fixed %in% 0:1)) {
     abort_dualqnet("{.arg fixed} must hold only TRUE and FALSE, or 1 and 0.", "argument", call)
   }
+  is_by_step <- nrow(fixed) == nrow(q)
+  wanted <- dimnames(if (is_by_step) q else q_by_item(test))
   places <- lapply(1:2, function(side) {
     line_up(
-      dimnames(q)[[side]], dimnames(fixed)[[side]], c("item", "skill")[side], "fixed", call,
+      wanted[[side]], dimnames(fixed)[[side]], c("item", "skill")[side], "fixed", call,
       source = "the fit", n_available = dim(fixed)[side]
     )
   })
-  array(as.integer(fixed[places[[1]], places[[2]]]), dim(q))
+  rows <- if (is_by_step) places[[1]] else places[[1]][item_of_step(test$steps)]
+  array(as.integer(fixed[rows, places[[2]]]), dim(q))
 }
 
 # The table of `skills` before and after, and the share of students whose profile `changes`.
@@ -113,9 +119,13 @@ tidy.dualqnet_q_check <- function(x, type = c("entries", "skills"), ...) {
   if (rlang::arg_match(type) == "skills") {
     return(x$skills)
   }
+  with_step_columns(q_entries(x), x$steps)
+}
+
+q_entries <- function(x) {
   data.frame(
-    item = rep(rownames(x$q), each = ncol(x$q)), skill = colnames(x$q),
-    given = c(t(x$given)), prob = c(t(x$prob)), suggested = c(t(x$q))
+    item = rep(rownames(x$given), each = ncol(x$given)), skill = colnames(x$given),
+    given = c(t(x$given)), prob = c(t(x$prob)), suggested = c(t(x$suggested))
   )
 }
 
@@ -124,11 +134,12 @@ most_printed_entries <- 12
 #' @export
 print.dualqnet_q_check <- function(x, ...) {
   check_print_dots(...)
-  entries <- tidy(x)
+  entries <- q_entries(x)
   entries$doubt <- abs(entries$given - entries$prob)
   changed <- entries[entries$given != entries$suggested, ]
   writeLines(paste0(
-    "Check of a Q-matrix with ", count_of(nrow(x$q), "item"), " and ", count_of(ncol(x$q), "skill")
+    "Check of a Q-matrix with ", count_of(nrow(x$given), if (is.null(x$steps)) "item" else "step"),
+    " and ", count_of(ncol(x$given), "skill")
   ))
   if (nrow(changed) == 0) {
     writeLines("The answers suggest no change.")

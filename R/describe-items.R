@@ -45,7 +45,7 @@ item_notes <- function(items, faults) {
   problem[faults$weak] <- "weak"
   problem[faults$miskeyed] <- "miskeyed"
   problem[items$p_right %in% 0] <- "all_wrong"
-  problem[items$p_right %in% 1] <- "all_right"
+  problem[items$p_right %in% 1 & is.na(items$rest_cor)] <- "all_right"
   problem[items$n_answered == 0] <- "unseen"
   unname(item_problems[problem])
 }

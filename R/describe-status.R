@@ -20,6 +20,10 @@ student_status <- function(fit, observations, prob, threshold) {
   why[status == "yes" & right == 0] <- "all_wrong"
   why[status == "no" & right == answered] <- "all_right"
   why[answered == 0] <- "unanswered"
+  if (!is.null(fit$test$steps)) {
+    began <- !is.na(responses[, fit$test$steps$from == 0, drop = FALSE])
+    why[answered == 0 & began %*% q_by_item(fit$test) > 0] <- "unreached"
+  }
   if (!is.null(observations$labels)) {
     why[!is.na(observations$labels)] <- NA
   }
@@ -31,6 +35,7 @@ status_reasons <- c(
   all_wrong = "every answer on it was wrong",
   all_right = "every answer on it was right",
   unanswered = "no question on it was answered",
+  unreached = "no answer came as far as the part that needs it",
   unassessed = "there is no result for it"
 )
 

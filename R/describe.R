@@ -52,8 +52,8 @@ expected_accuracy <- function(fit) {
 }
 
 fit_counts <- function(fit) {
-  answers <- count_answers(fit$observations)
-  n_items <- nrow(fit$test$q)
+  answers <- count_items_answered(fit$observations, fit$test)
+  n_items <- length(item_names(fit$test))
   list(
     n_students = length(answers),
     n_items = n_items,
@@ -75,7 +75,7 @@ skill_table <- function(fit) {
   # The interval is over whole students and the rate is a mean, which can lie just outside it.
   data.frame(
     skill = colnames(q),
-    n_items = as.integer(colSums(q)),
+    n_items = as.integer(colSums(q_by_item(fit$test))),
     rate = rate,
     lower = pmin(interval[, 1], rate),
     upper = pmax(interval[, 2], rate),

@@ -62,10 +62,14 @@
 #' @export
 dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarchy = NULL,
                      id = NULL, calibration = NULL, control = dualqnet_control(),
-                     missing = NULL, group = NULL, time = NULL, weights = NULL, anchor = NULL) {
+                     missing = NULL, group = NULL, time = NULL, weights = NULL, anchor = NULL,
+                     max_score = NULL) {
   call <- rlang::current_env()
   check_control(control, "dualqnet_control", "dualqnet_control")
-  data <- prepare_data(responses, q, id, missing, context_columns(group, time, weights), call)
+  context <- context_columns(group, time, weights)
+  data <- prepare_data(responses, q, id, missing, context, max_score, call)
+  data <- with_steps_of(calibration, data, "calibration", call)
+  data <- with_steps_of(anchor, data, "anchor", call)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, "bayes", prerequisites, call = call)
   interactions <- prepare_interactions(interactions, data$q, call)

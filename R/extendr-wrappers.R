@@ -82,10 +82,12 @@ rust_threshold_population <- function(correlation, thresholds, prerequisites, li
 
 rust_simulate_cdm <- function(design, seed) .Call(wrap__rust_simulate_cdm, design, seed)
 
-rust_ideal_responses <- function(q, model, profiles) .Call(wrap__rust_ideal_responses, q, model, profiles)
+rust_ideal_responses <- function(test, model, profiles) .Call(wrap__rust_ideal_responses, test, model, profiles)
 
 rust_list_cells <- function(test) .Call(wrap__rust_list_cells, test)
 
 rust_find_cells <- function(test, profiles) .Call(wrap__rust_find_cells, test, profiles)
 
 rust_assessed_skills <- function(test, observations) .Call(wrap__rust_assessed_skills, test, observations)
+
+rust_count_questions <- function(test, observations) .Call(wrap__rust_count_questions, test, observations)

@@ -4,9 +4,9 @@
 new_input <- function(data, prerequisites, labels = NULL, call = rlang::caller_env()) {
   check_student_count(nrow(data$responses), data$q, call)
   check_cohort_count(data$blueprint, data$q, call)
-  observations <- new_observations(data$responses, data$extra, labels, call)
+  observations <- new_observations(data$responses, data$extra, labels, call, data$steps)
   list(
-    test = new_test(data$q, prerequisites),
+    test = new_test(data$q, prerequisites, data$steps),
     blueprint = data$blueprint,
     observations = with_context(observations, data$blueprint, "responses", call)
   )

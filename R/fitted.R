@@ -2,7 +2,7 @@
 #'
 #' `fitted()` gives the chance of a right answer, averaged over the student's posterior and, for a
 #' Bayesian model, over the draws of its parameters. `residuals()` gives the answer less that
-#' chance.
+#' chance. With [partial credit][partial_credit], read "expected score" for "chance".
 #'
 #' The posterior is that of the fit's diagnostic model, given all of the student's answers and any
 #' known labels. It has therefore seen the answer that it fits, and residuals understate the error
@@ -35,7 +35,7 @@ residuals.dualqnet_fit <- function(object, ...) {
   rlang::check_dots_empty()
   fit <- open_fit(object)
   success <- expected_success(fit, fit$observations)
-  response_matrix(fit$observations) - success
+  unname(observed_scores(fit$observations, fit$test)) - success
 }
 
 # The `observations` may be of any students who took the fit's test.
@@ -46,9 +46,9 @@ expected_success <- function(fit, observations, call = rlang::caller_env()) {
     "Students times items", "Give {.fn predict} the students in batches.", call
   )
   success <- run_job(rust_expected_success(model, observations), "Scoring", call)
-  dimnames(success) <- list(observations$ids, rownames(fit$test$q))
+  rownames(success) <- observations$ids
   success[, !assessed_items(fit)] <- NA
-  success
+  add_up_steps(success, fit$test)
 }
 
 require_calibration <- function(fit, call) {

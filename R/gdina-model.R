@@ -16,9 +16,7 @@ gdina_calibration <- function(fit, items, call) {
 
 # GDINA's structure is its list of profiles, which may repeat one, and not a set of prerequisites.
 gdina_model <- function(fit, items) {
-  q <- `storage.mode<-`(gdina_q(fit), "integer")
-  rownames(q) <- gdina_item_names(fit, items)
-  test <- new_test(q, prepare_hierarchy(NULL, seq_len(ncol(q))))
+  test <- gdina_test(fit, items)
 
   # Nothing was estimated for a profile without students, nor in a cell that only such reach.
   shares <- as.vector(GDINA::extract(fit, "att.prior"))
@@ -26,18 +24,36 @@ gdina_model <- function(fit, items) {
   profiles <- GDINA::extract(fit, "attributepattern")[occurs, , drop = FALSE]
   storage.mode(profiles) <- "integer"
   success <- matrix(NA_real_, count_cells(test))
-  by_profile <- GDINA::extract(fit, "LCprob.parm")[, occurs]
+  # A step's chance once it is reached is its "processing function".
+  chances <- if (is.null(test$steps)) "LCprob.parm" else "LCpf.parm"
+  by_profile <- GDINA::extract(fit, chances)[, occurs]
   success[c(find_cells(test, profiles))] <- pmin(pmax(by_profile, 0), 1)
   new_model(test, success, new_population("shares", shares[occurs], profiles))
+}
+
+gdina_test <- function(fit, items) {
+  q <- `storage.mode<-`(gdina_q(fit), "integer")
+  names <- gdina_item_names(fit, items)
+  steps <- if (GDINA::extract(fit, "sequential")) {
+    scores <- split(fit$options$Q[, 2, drop = TRUE], fit$options$Q[, 1, drop = TRUE])
+    new_steps(names %||% paste0("item", seq_along(scores)), scores)
+  }
+  rownames(q) <- if (is.null(steps)) names else step_labels(steps)
+  new_test(q, prepare_hierarchy(NULL, seq_len(ncol(q))), steps)
 }
 
 # GDINA keeps names in three places, and pairs them by position. Those that `items` also uses come
 # first, then any that do more than count.
 gdina_item_names <- function(fit, items) {
   given <- GDINA::extract(fit, "item.names")
+  is_sequential <- GDINA::extract(fit, "sequential")
+  if (is_sequential) {
+    given <- unique(sub(" Cat [0-9]+$", "", given))
+  }
   is_made_up <- identical(given, paste("Item", seq_along(given)))
   candidates <- list(
-    colnames(GDINA::extract(fit, "dat")), if (!is_made_up) given, rownames(gdina_q(fit))
+    colnames(GDINA::extract(fit, "dat")), if (!is_made_up) given,
+    if (!is_sequential) rownames(gdina_q(fit))
   )
   Find(function(names) share_names(names, items), candidates) %||%
     Find(function(names) !has_no_names(names, placeholder_stems("item")), candidates)

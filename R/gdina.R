@@ -5,8 +5,8 @@ check_gdina <- function(fit, arg, call) {
   part <- function(what) GDINA::extract(fit, what)
   problem <- if (part("ngroup") > 1) {
     "has several groups"
-  } else if (part("sequential") || max(part("dat"), na.rm = TRUE) > 1) {
-    "has polytomous responses or a sequential model"
+  } else if (!part("sequential") && max(part("dat"), na.rm = TRUE) > 1) {
+    "has polytomous responses without a sequential model"
   } else if (max(part("Q")) > 1) {
     "has polytomous skills"
   } else if (any(part("models") %in% c("MSDINA", "BUGDINO", "SISM"))) {
@@ -16,7 +16,8 @@ check_gdina <- function(fit, arg, call) {
     abort_dualqnet(
       c(
         "{.arg {arg}} is a GDINA fit that {problem}.",
-        i = "dualqnet takes fits to one group, with answers and skills that are 0 or 1."
+        i = "dualqnet takes fits to one group, with skills that are 0 or 1, and items that are
+             scored 0 or 1 or in sequential steps."
       ),
       "gdina", call
     )
@@ -25,5 +26,6 @@ check_gdina <- function(fit, arg, call) {
 
 # GDINA's accessor renames the skills to A1, A2 and so on.
 gdina_q <- function(fit) {
-  as.matrix(fit$options$Q)
+  q <- as.matrix(fit$options$Q)
+  if (GDINA::extract(fit, "sequential")) q[, -(1:2), drop = FALSE] else q
 }

@@ -9,7 +9,7 @@
 #'   [dualqnet_input] for the forms accepted.
 #' @param q The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 #'   1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
-#'   a column.
+#'   a column. For [partial credit][partial_credit], it may have a row per step.
 #' @param id The name of the column of `responses` that identifies the students. By default they
 #'   are known by their row names, or else numbered.
 #' @param missing Codes in `responses` that mean "no answer", such as `c(9, 99)` or `"-"`. They
@@ -19,12 +19,14 @@
 #' @param anchor An earlier fit, or its [scorer][as_scorer], whose test shares items with this one.
 #'   Those items keep what it learnt, so "mastered" means the same in both. Use it for any small or
 #'   unusual class that has one. See [dualqnet_groups].
+#' @param max_score For [partial credit][partial_credit], the highest score: one number for all
+#'   items, or numbers named by item, such as `c(Q3 = 2, Q7 = 4)`. An item that is not named has 1.
 #'
 #' @section Values:
 #' Columns may be integer, double, logical, factor, labelled or text (`"1"`, `" 0"`, `"1.0"`,
 #' `"TRUE"`). A factor is read by its labels and a labelled column by its values. Blanks, `"NA"`
 #' and values that an SPSS file declares missing are missing. Any other code must be listed in
-#' `missing`. Partial credit and the letters of options must be scored as 0 or 1 first.
+#' `missing`. Scores above 1 must be [declared][partial_credit], and the letters of options scored.
 #'
 #' A missing answer is no evidence either way. If a skipped item should count as wrong, enter 0.
 #' A sheet of only 1s and blanks, or only 0s and blanks, is refused until its blanks are filled in.

@@ -67,7 +67,8 @@ unlisted_items <- function(table, named, call) {
   items <- table$names[named]
   stems <- sub("[.][0-9]$", "", table$names[spare])
   check_distinct(c(items, items[match(tolower(stems), tolower(items), 0)]), "item", table$arg, call)
-  columns_where(table, is_scored, spare[is_named_like(table$names[spare], items)])
+  alike <- spare[is_named_like(table$names[spare], items)]
+  columns_where(table, function(x) is_scored(x, table$top_score), alike)
 }
 
 is_named_like <- function(names, items) {
@@ -76,13 +77,14 @@ is_named_like <- function(names, items) {
 }
 
 item_count_hint <- function(table, items) {
-  odd <- columns_where(table, Negate(is_scored))
+  odd <- columns_where(table, function(x) !is_scored(x, table$top_score))
   row_labels <- c(table$row_names, as_text(table_column(table, table$columns[1])))
   if (table$n == length(items) && (length(odd) == 0 || any(items %in% row_labels))) {
     "It may be transposed: it must have a row per student."
   } else if (length(odd) > 0) {
     paste0(
-      "Not scored 0 and 1: ", quote_names(column_labels(table, odd)), ". Name the students' ",
+      "Not scored ", if (table$top_score > 1) paste("0 to", table$top_score) else "0 and 1", ": ",
+      quote_names(column_labels(table, odd)), ". Name the students' ",
       "column with `id`, and remove the others or use the same item names in both tables."
     )
   }

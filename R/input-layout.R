@@ -9,7 +9,7 @@ check_table_layout <- function(table, wanted, call) {
       "The columns of {.arg {table$arg}} were not split: its first is {quote_names(names[1])}.",
       i = "Read the file again with the separator that it uses, such as {.code sep = \";\"}."
     )
-  } else if (has_values_as_header(names)) {
+  } else if (has_values_as_header(names, table$top_score)) {
     c(
       "The column names of {.arg {table$arg}} look like a row of data: {quote_names(names, 5)}.",
       i = "If the file has no header, read it with {.code header = FALSE} or
@@ -40,8 +40,9 @@ is_unsplit <- function(table) {
   is.character(values) && any(grepl("[01][;,\t|][ \"]*[01;,\t|]", values, useBytes = TRUE))
 }
 
-has_values_as_header <- function(names) {
-  values <- names[grepl("^(X?[01]|TRUE|FALSE)([.][0-9]+)?$", names, perl = TRUE)]
+has_values_as_header <- function(names, top_score) {
+  pattern <- sprintf("^(X?(%s)|TRUE|FALSE)([.][0-9]+)?$", paste(0:top_score, collapse = "|"))
+  values <- names[grepl(pattern, names, perl = TRUE)]
   stems <- sub("[.][0-9]+$", "", values)
   anyDuplicated(stems) > 0 && length(values) > 2 / 3 * sum(!is_placeholder(names)) &&
     (identical(values, stems) || identical(values, make.unique(stems)))
@@ -56,7 +57,7 @@ buried_header <- function(table) {
   }
   Find(function(i) {
     cells <- vapply(columns, function(j) as_text(table_column(table, j)[i]), "")
-    words <- cells[!is_blank(cells) & parse_binary(cells) %in% not_binary]
+    words <- cells[!is_blank(cells) & parse_scores(cells, most = table$top_score) %in% not_binary]
     length(unique(words)) >= max(2, length(columns) - 1)
   }, seq_len(min(table$n, 10)))
 }
@@ -67,8 +68,9 @@ is_shifted <- function(table, wanted) {
   last <- table$columns[length(table$columns)]
   has_lead <- table$names[1] %in% c("V1", "row.names") && !any(table$names == "V2") ||
     !is.matrix(table$cells) && !table$is_numbered
+  is_item <- function(x) is_scored(x, table$top_score)
   has_lead && length(table$columns) != length(wanted) && length(empty_columns(table, last)) > 0 &&
-    !all(columns_where(table, is_scored) %in% match_names(wanted, table$names))
+    !all(columns_where(table, is_item) %in% match_names(wanted, table$names))
 }
 
 # A long table has its `items` in a column and not in its header, and repeats them or its students.

@@ -2,7 +2,7 @@
 # students times items.
 
 # As prepare_data().
-prepare_log <- function(log, q, id, missing, context, call) {
+prepare_log <- function(log, q, id, missing, context, max_score, call) {
   check_log_columns(log, c(list(id = id), context), call)
   q <- read_q(q, log$items, NA, call)
   was_named <- !is.null(rownames(q))
@@ -14,11 +14,15 @@ prepare_log <- function(log, q, id, missing, context, call) {
   )
   blueprint$carried <- names(log$extra)
   blueprint$context <- learn_context(log$columns[-1], log$extra, call)
+  top_score(q, max_score, missing, call)
+  most <- max_scores(q, max_score, call)
+  blueprint$max_score <- if (any(most > 1)) most
   responses <- read_log(log, blueprint, "responses", call)
   if (all(is.na(responses$legend))) {
     abort_dualqnet("{.arg responses} holds no answers: every response is missing.", "empty", call)
   }
-  list(responses = responses, q = q, extra = log$extra, blueprint = blueprint)
+  data <- list(responses = responses, q = q, extra = log$extra, blueprint = blueprint)
+  with_steps(data, most, is_declared = !is.null(max_score), call)
 }
 
 # A log knows its own columns, so an estimator need not name them, and cannot name others.
@@ -45,12 +49,16 @@ log_extra <- function(log, blueprint) {
 
 read_log <- function(log, blueprint, arg, call) {
   is_used <- matrix(tabulate(log$marks, length(log$scores) * ncol(log)) > 0, ncol = ncol(log))
-  scores <- parse_binary(log$scores, blueprint$missing)
+  most <- highest_scores(blueprint)
+  scores <- parse_scores(log$scores, blueprint$missing, max(most))
   check_no_late_codes(log, is.na(scores), call)
   legend <- replace(array(scores, dim(is_used)), !is_used, NA)
   sources <- log_sources(log, blueprint$spellings, !is.na(legend), arg, call)
-  if (not_binary %in% legend) {
-    abort_response(marked_cells(log, legend == not_binary), arg, call)
+  most <- most[match(seq_along(log$items), sources)]
+  is_bad <- legend == not_binary | legend > most[col(legend)]
+  if (any(is_bad, na.rm = TRUE)) {
+    cells <- marked_cells(log, is_bad)
+    abort_response(cells, arg, most[log$items == cells$column], call)
   }
   check_log_not_ticks(log, legend, arg, call)
   legend <- `colnames<-`(legend[, sources, drop = FALSE], blueprint$items)
@@ -111,7 +119,7 @@ check_no_late_codes <- function(log, is_code, call) {
 # Some platforms export only the right answers, or only the mistakes.
 check_log_not_ticks <- function(log, legend, arg, call) {
   value <- unique(legend[!is.na(legend)])
-  if (length(value) == 1) {
+  if (length(value) == 1 && value <= 1) {
     n_gappy <- sum(log$lengths > 0 & log$lengths < sum(colSums(!is.na(legend)) > 0))
     most <- if (arg == "responses") 0 else few_students
     flag_ticks(value, n_gappy, most, "give it a row of the log", arg, call)

@@ -1,8 +1,13 @@
 prepare_q <- function(q, call = rlang::caller_env()) {
+  prepare_steps(q, call = call)$q
+}
+
+# The `q` and `steps` of a test without students, in which every score is a step.
+prepare_steps <- function(q, max_score = NULL, call = rlang::caller_env()) {
   q <- read_q(q, NULL, NA, call)
   rownames(q) <- fill_names(rownames(q) %||% character(nrow(q)), "item")
   check_q_coverage(q, call)
-  q
+  lay_out_steps(q, max_scores(q, check_max_score(max_score, call), call))
 }
 
 # The Q-matrix as integers, with row names only if the user gave some. The responses' `headers`
@@ -11,14 +16,22 @@ read_q <- function(q, headers, n_items, call) {
   table <- as_table(q, "q", call, vector_as = "column")
   check_table_layout(table, character(), call)
   table <- drop_padding(drop_columns(table, spacer_columns(table)))
+  step_columns <- find_step_columns(table, call)
+  if (!is.null(step_columns)) {
+    return(read_step_q(table, step_columns, headers, call))
+  }
   others <- columns_where(table, Negate(is_binary))
   labels <- Filter(function(j) is_label_column(table, j, headers, call), others)
   items <- q_item_names(table, labels, headers, call)
   table <- drop_columns(table, labels)
+  check_not_transposed(table, items, headers, n_items, call)
+  read_skill_columns(table, items, call)
+}
+
+read_skill_columns <- function(table, items, call) {
   if (length(table$columns) == 0) {
     abort_dualqnet("{.arg q} must have a column of 0 and 1 for each skill; it has none.", "q", call)
   }
-  check_not_transposed(table, items, headers, n_items, call)
   for (j in table$columns) check_is_skill(table, j, call)
   skills <- fill_names(table$names[table$columns], "skill")
   check_distinct(skills, "skill", "q", call)

@@ -1,8 +1,9 @@
-prepare_data <- function(responses, q, id = NULL, missing = NULL, context = NULL,
+prepare_data <- function(responses, q, id = NULL, missing = NULL, context = NULL, max_score = NULL,
                          call = rlang::caller_env()) {
   check_missing_codes(missing, call)
+  max_score <- check_max_score(max_score, call)
   if (is_log(responses)) {
-    return(prepare_log(responses, q, id, missing, context, call))
+    return(prepare_log(responses, q, id, missing, context, max_score, call))
   }
   table <- as_table(responses, "responses", call)
   q <- withCallingHandlers(
@@ -13,6 +14,7 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, context = NULL
       check_not_long(table, readable_text(as.character(text %||% rownames(q))), call)
     }
   )
+  table$top_score <- top_score(q, max_score, missing, call)
   q_names <- rownames(q) %||% character(nrow(q))
   check_not_long(table, q_names, call)
   check_table_layout(table, q_names, call)
@@ -26,7 +28,8 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, context = NULL
   rownames(q) <- if (from_q) q_names else fill_names(headers, "item")
   check_q_coverage(q, call)
 
-  students <- read_students(table, columns, rownames(q), missing, call)
+  most <- max_scores(q, max_score, call, is_order_clear = !is.unsorted(columns))
+  students <- read_students(table, columns, rownames(q), missing, most, call)
   check_one_row_each(students$ids, context, call)
   if (is.na(students$responses[1]) && max(students$responses, -1L, na.rm = TRUE) < 0) {
     abort_dualqnet("{.arg responses} holds no answers: every response is missing.", "empty", call)
@@ -44,7 +47,8 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, context = NULL
   blueprint$carried <- names(students$extra)
   context <- lapply(table$context, column_labels, table = table)
   blueprint$context <- learn_context(context, students$extra, call)
-  list(responses = students$responses, q = q, extra = students$extra, blueprint = blueprint)
+  data <- list(responses = students$responses, q = q, extra = students$extra, blueprint = blueprint)
+  with_steps(data, most, is_declared = !is.null(max_score), call)
 }
 
 prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg = "newdata") {
@@ -54,6 +58,8 @@ prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg 
   }
   table <- as_table(newdata, arg, call)
   items <- blueprint$items
+  most <- highest_scores(blueprint)
+  table$top_score <- max(most)
   check_not_long(table, unlist(blueprint$spellings), call)
   check_table_layout(table, items, call)
   table <- take_id_column(table, blueprint$id, blueprint$missing, required = FALSE, call)
@@ -77,31 +83,39 @@ prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg 
       "item_names", call
     )
   }
-  students <- read_students(table, columns, items[is_given], blueprint$missing, call)
+  students <- read_students(
+    table, columns, items[is_given], blueprint$missing, most[is_given], call
+  )
   check_not_ticks(students$responses, arg, call, most = few_students)
   # Row names may repeat, as they do after resampling: scoring joins nothing on them.
   if (!is.null(table$id_column) && !"time" %in% names(table$context)) {
     check_distinct(students$ids, "student", arg, call)
   }
-  list(responses = with_absent_items(students$responses, is_given, items), extra = students$extra)
+  responses <- with_absent_items(students$responses, is_given, items, max(most))
+  list(responses = responses, extra = students$extra)
 }
 
-read_students <- function(table, columns, items, missing, call) {
+read_students <- function(table, columns, items, missing, most, call) {
   carried <- setdiff(table$columns, columns)
   carried <- sort(c(setdiff(carried, spacer_columns(table, carried)), unname(table$context)))
   table <- drop_padding_students(table, carried)
   ids <- student_ids(table, call)
   extra <- carried_columns(table, carried)
   check_no_key_row(table, ids, columns, extra, call)
-  refuse <- function(cells) abort_response(cells, table$arg, call)
+  refuse <- function(cells) abort_response(cells, table$arg, most[items == cells$column], call)
   shown <- list(ids %||% as.character(seq_len(table$n)), items)
-  responses <- binary_matrix(table, columns, shown, refuse, missing)
+  responses <- binary_matrix(table, columns, shown, refuse, missing, most)
   list(responses = responses, extra = extra, ids = ids)
 }
 
-abort_response <- function(cells, arg, call) {
-  rule <- "only 0 (wrong), 1 (right) or {.code NA} (no answer)"
-  advice <- response_advice(cells, arg)
+# `most` is the highest score of the first cell's item.
+abort_response <- function(cells, arg, most, call) {
+  rule <- if (most == 1) {
+    "only 0 (wrong), 1 (right) or {.code NA} (no answer)"
+  } else {
+    paste0("only whole scores from 0 to the item's highest, here ", most, ", or {.code NA}")
+  }
+  advice <- response_advice(cells, arg, most)
   abort_cell(cells, arg, rule, c("Student", "item"), advice, "response_value", call)
 }
 
@@ -118,25 +132,33 @@ mention_scored_extras <- function(extra) {
 
 # Declaring a mark such as a cross or "0%" missing would hide wrong answers, so `missing` is
 # offered only for what usually means no answer.
-response_advice <- function(cells, arg) {
+response_advice <- function(cells, arg, most) {
   text <- readable_text(cells$values)
   number <- parse_number(text)
   is_code <- !is.na(number) & number == trunc(number) & (number < 0 | number >= 7)
   gap <- "^([-.?*_\u2013\u2014]+|#?n[/.]?a[.]?|null|m|miss.*|abs.*|omit.*|skip.*|not? [ar].*)$"
+  credit <- paste(
+    "If it is partial credit,", if (arg == "responses") "declare" else "fit again with",
+    "the item's highest score", if (arg == "responses") "in" else "as", "`max_score`."
+  )
   if (length(unique(cells$rows)) == 1 && length(text) > 3) {
-    "All are in that row. If it holds totals or a key and not a student, remove it."
+    advice <- "All are in that row. If it holds totals or a key and not a student, remove it."
+    paste(c(advice, if (isTRUE(number[1] > 1)) credit), collapse = " ")
   } else if (grepl("^[01][,;]+$", text[1])) {
     "The file's rows seem to end in a separator. Add one to its header, and read it again."
   } else if (is_code[1] || grepl(gap, text[1], ignore.case = TRUE)) {
     codes <- deparse1(if (is_code[1]) utils::head(number[is_code], 6) else text[1])
     how <- if (arg == "responses") "set" else "replace it by NA or fit with"
-    sprintf("If this means no answer, %s `missing = %s`. Otherwise score it as 0 or 1.", how, codes)
+    scored <- if (most == 1) "Otherwise score it as 0 or 1." else "Otherwise give it a score."
+    otherwise <- if (isTRUE(number[1] > 0)) credit else scored
+    sprintf("If this means no answer, %s `missing = %s`. %s", how, codes, otherwise)
   } else if (is.na(number[1])) {
     "Score the answers against the key first: 1 for right and 0 for wrong."
+  } else if (number[1] != trunc(number[1])) {
+    "Partial credit takes whole scores: for half marks, double them all and set `max_score`."
+  } else if (most > 1) {
+    "Correct the score, or raise `max_score`."
   } else {
-    paste(
-      "Partial credit and option numbers are not supported.",
-      "Score each response as 0 or 1 first, for example with 1 for full marks only."
-    )
+    paste(credit, "If it is the number of an option, score it against the key first.")
   }
 }

@@ -5,6 +5,7 @@
 #   columns    positions of the columns still in play
 #   context    positions of the columns of groups, occasions and weights, once they are set aside
 #   is_numbered  whether R made a data frame's row names, even if subsetting has left gaps
+#   top_score  the highest score that a cell may hold
 
 as_table <- function(x, arg, call, vector_as = c("row", "column")) {
   # Without its methods, a 64-bit integer passes for a tiny double.
@@ -23,6 +24,7 @@ as_table <- function(x, arg, call, vector_as = c("row", "column")) {
     columns = seq_len(ncol(x)),
     is_numbered = is.data.frame(x) && is.integer(.row_names_info(x, 0L)),
     n = nrow(x),
+    top_score = 1L,
     arg = arg
   )
   # Spacers leave play but keep their names, so that a Q-matrix can still claim one as an item.

@@ -1,6 +1,6 @@
-# From cells of any type to 0, 1 and NA.
+# From cells of any type to 0, 1 and NA, or to higher scores where there is partial credit.
 
-# Marks a cell that is neither 0, 1 nor missing.
+# Marks a cell that is neither a score nor missing.
 not_binary <- -1L
 
 # A column as a bare logical, numeric or character vector. A factor means its labels, never its
@@ -47,10 +47,10 @@ is_binary <- function(x, missing = NULL) {
   !not_binary %in% parse_binary(x, missing)
 }
 
-# Whether most of a column's entries are 0 or 1.
-is_scored <- function(x) {
-  parsed <- parse_binary(x)
-  sum(parsed %in% 0:1) > sum(parsed %in% not_binary)
+# Whether most of a column's entries are scores from 0 to `most`.
+is_scored <- function(x, most = 1L) {
+  parsed <- parse_scores(x, most = most)
+  sum(parsed %in% 0:most) > sum(parsed %in% not_binary)
 }
 
 # Whether a column could name its rows: it holds words or whole numbers, and most of them differ.
@@ -66,8 +66,13 @@ is_id_like <- function(x) {
 }
 
 parse_binary <- function(x, missing = NULL) {
+  parse_scores(x, missing)
+}
+
+# Whole numbers from 0 to `most`, none of which is among the `missing` codes.
+parse_scores <- function(x, missing = NULL, most = 1L) {
   x <- plain_values(x)
-  clean <- if (!is.character(x)) clean_binary(x)
+  clean <- if (!is.character(x)) clean_scores(x, most)
   if (!is.null(clean)) {
     return(clean)
   }
@@ -75,9 +80,9 @@ parse_binary <- function(x, missing = NULL) {
   text <- tolower(readable_text(as_text(distinct)))
   number <- if (is.character(x)) parse_number(text) else distinct
   codes <- tolower(readable_text(as_text(missing)))
-  value <- rep(not_binary, length(distinct))
-  value[number %in% 0 | text %in% "false"] <- 0L
-  value[number %in% 1 | text %in% "true"] <- 1L
+  value <- match(number, 0:most, nomatch = not_binary + 1L) - 1L
+  value[text %in% "false"] <- 0L
+  value[text %in% "true"] <- 1L
   is_code <- text %in% codes | (!is.na(number) & number %in% parse_number(codes))
   value[is.na(distinct) | text %in% c("", "na", "nan") | is_code] <- NA
   value[match(x, distinct)]
@@ -104,27 +109,30 @@ parse_number <- function(text) {
   number
 }
 
-# `x` as integers if it holds only 0, 1 and NA, else NULL. Allocates nothing but the result.
-clean_binary <- function(x) {
-  if (min(x, 0L, na.rm = TRUE) < 0 || max(x, 0L, na.rm = TRUE) > 1) {
+# `x` as integers if it holds only 0 to `most` and NA, else NULL. Allocates nothing but the result.
+clean_scores <- function(x, most) {
+  if (min(x, 0L, na.rm = TRUE) < 0 || max(x, 0L, na.rm = TRUE) > most) {
     return(NULL)
   }
   if (is.integer(x)) {
     return(x)
   }
   whole <- as.integer(x)
-  # Truncation lowers the sum if any value lies between 0 and 1.
+  # Truncation lowers the sum if any value is not whole.
   if (is.logical(x) || sum(whole, na.rm = TRUE) == sum(x, na.rm = TRUE)) whole
 }
 
 # The chosen columns as an integer matrix. `refuse(cells)` must stop; it gets the bad cells.
-binary_matrix <- function(table, columns, dimnames, refuse, missing = NULL) {
+# `most` is the highest score of each column.
+binary_matrix <- function(table, columns, dimnames, refuse, missing = NULL, most = 1L) {
   cells <- table$cells
   is_numbers <- (is.numeric(cells) || is.logical(cells)) && !inherits(cells, "integer64")
-  values <- if (is_numbers && identical(columns, seq_len(ncol(cells)))) clean_binary(unclass(cells))
+  is_whole <- is_numbers && identical(columns, seq_len(ncol(cells)))
+  values <- if (is_whole) clean_scores(unclass(cells), min(most))
   if (is.null(values)) {
-    parse_column <- function(j) parse_binary(table_column(table, j), missing)
-    values <- vapply(columns, parse_column, integer(table$n))
+    parse_column <- function(k) parse_scores(table_column(table, columns[k]), missing, most[k])
+    most <- rep_len(most, length(columns))
+    values <- vapply(seq_along(columns), parse_column, integer(table$n))
     if (min(values, 0L, na.rm = TRUE) == not_binary) {
       refuse(bad_cells(table, columns, matrix(values == not_binary, table$n, dimnames = dimnames)))
     }

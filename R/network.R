@@ -68,9 +68,11 @@
 train_network <- function(responses, mastery, q, interactions = NULL,
                           architecture = c("dual", "mlp", "ann", "deep"),
                           validation = NULL, start = NULL, control = train_control(),
-                          hierarchy = NULL, mask_main = TRUE, id = NULL, missing = NULL) {
+                          hierarchy = NULL, mask_main = TRUE, id = NULL, missing = NULL,
+                          max_score = NULL) {
   control <- prepare_train_control(control)
-  data <- prepare_data(responses, q, id, missing)
+  data <- prepare_data(responses, q, id, missing, max_score = max_score)
+  data <- with_steps_of(start, data, "start", rlang::current_env())
   asked <- list(
     architecture = if (!base::missing(architecture)) rlang::arg_match(architecture),
     mask_main = if (!base::missing(mask_main)) isTRUE(check_flag(mask_main)),
@@ -135,7 +137,7 @@ prepare_validation <- function(validation, data, prerequisites, call = rlang::ca
     validation$responses, data$blueprint, call, "validation$responses"
   )
   labels <- complete_labels(validation$mastery, data, prerequisites, "validation$mastery", call)
-  new_observations(data$responses, labels = labels, call = call)
+  new_observations(data$responses, labels = labels, call = call, steps = data$steps)
 }
 
 # Rust's history as a data frame: the training students' epochs, then the validation students'.

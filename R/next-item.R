@@ -40,10 +40,13 @@ next_item <- function(fit, answers = NULL, n = 1, among = NULL) {
   fit <- open_fit(fit)
   model <- require_calibration(fit, call)$model
   student <- read_one_student(answers, fit, call)
-  items <- rownames(fit$test$q)
-  is_open <- is.na(response_matrix(student)[1, ]) & assessed_items(fit)
-  pool <- which(is_open & is_among(items, among, call))
-  information <- rust_value(rust_item_information(model, student, pool, pool), call)
+  items <- item_names(fit$test)
+  owners <- item_of_step(steps_of(fit$test))
+  closed <- owners[!is.na(response_matrix(student)[1, ]) | !assessed_items(fit)]
+  pool <- which(!seq_along(items) %in% closed & is_among(items, among, call))
+  first <- match(pool, owners)
+  last <- first + tabulate(owners)[pool] - 1L
+  information <- rust_value(rust_item_information(model, student, first, last), call)
   # Rounding must not decide a tie, since it depends on the order of the skills.
   utils::head(items[pool][order(-round(information, 12), items[pool], method = "radix")], n)
 }

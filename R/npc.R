@@ -45,7 +45,7 @@
 #' agreement(fit, example_mastery)
 #' @export
 fit_npc <- function(responses, q, method = c("gnpc", "npc"), hierarchy = NULL, id = NULL,
-                    missing = NULL, gate = c("and", "or"), distance = NULL) {
+                    missing = NULL, gate = c("and", "or"), distance = NULL, max_score = NULL) {
   call <- rlang::current_env()
   method <- rlang::arg_match(method)
   distance <- distance %||% if (method == "gnpc") "weighted" else "hamming"
@@ -54,7 +54,7 @@ fit_npc <- function(responses, q, method = c("gnpc", "npc"), hierarchy = NULL, i
     gate = rlang::arg_match(gate),
     distance = rlang::arg_match(distance, c("hamming", "weighted"))
   )
-  data <- prepare_data(responses, q, id, missing, call = call)
+  data <- prepare_data(responses, q, id, missing, max_score = max_score, call = call)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, method, prerequisites, call = call)
 
@@ -86,11 +86,12 @@ coef.dualqnet_npc <- function(object, ...) {
   rlang::check_dots_empty()
   fit <- open_fit(object)
   cells <- list_cells(fit$test)
-  data.frame(
+  ideals <- data.frame(
     cell_labels(cells, fit$test$q),
     ideal = fit$classifier$ideal[cells$row],
     weight = fit$classifier$weights[cells$item]
   )
+  with_step_columns(ideals, fit$test$steps)
 }
 
 # With no answers every profile ties, and the rule for ties would claim that no skill is mastered.

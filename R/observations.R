@@ -4,17 +4,22 @@
 #   extra    a data frame of the columns carried along, or NULL
 #   labels   known mastery, as a students-by-skills matrix of 0, 1 and NA, or NULL
 #   context  each row's `group`, `student`, `occasion` and `weights`, or NULL: see read_context()
+#   off_steps  what off_steps() gives, if there are any
 
-# `responses` is an integer matrix of 0, 1 and NA, with the ids as its row names, or sparse.
-new_observations <- function(responses, extra = NULL, labels = NULL, call = rlang::caller_env()) {
+# `responses` is an integer matrix of scores, with the ids as its row names, or sparse. The answers
+# are to the test's `steps`, if it has any.
+new_observations <- function(responses, extra = NULL, labels = NULL, call = rlang::caller_env(),
+                             steps = NULL) {
   # Reading a huge table and packing it each take a while.
   hear_interrupt()
-  list(
-    answers = pack_answers(responses, call),
+  observations <- list(
+    answers = pack_answers(in_steps(responses, steps), call),
     ids = as.character(rownames(responses)),
     extra = extra,
     labels = labels
   )
+  observations$off_steps <- if (!is.null(steps)) off_steps(responses, steps)
+  observations
 }
 
 is_observations <- function(x, test) {
@@ -37,10 +42,11 @@ select_students <- function(observations, rows) {
     labels = observations$labels[rows, , drop = FALSE]
   )
   selected$context <- if (!is.null(observations$context)) column_rows(observations$context, rows)
+  selected$off_steps <- select_off_steps(observations[["off_steps"]], rows)
   selected
 }
 
-# A students-by-items matrix of 0, 1 and NA, without names. Select a few students first.
+# A students-by-steps matrix of 0, 1 and NA, without names. Select a few students first.
 response_matrix <- function(observations) {
   rust_value(rust_unpack_answers(observations))
 }

@@ -5,19 +5,21 @@ plot_items <- function(fit, items, call) {
   shown <- if (is.null(items)) {
     seq_len(min(length(names), most_item_panels))
   } else {
-    pick(items, names, "item", "items", call)
+    rows_of_items(fit$test, pick(items, item_names(fit$test), "item", "items", call))
   }
   titles <- mark_unassessed(names, assessed_items(fit), "\n")[shown]
+  noun <- if (is.null(fit$test$steps)) "items" else "steps"
   modelled <- modelled_curves(fit, shown)
   items_figure(modelled, observed_curves(fit, shown), titles, max(rowSums(fit$test$q)[shown])) +
     ggplot2::labs(
       title = "Item curves", x = "Number of the item's skills mastered", y = "Right answers",
       subtitle = if (is.null(items) && length(shown) < length(names)) {
-        paste("The first", length(shown), "of", length(names), "items")
+        paste("The first", length(shown), "of", length(names), noun)
       },
       caption = paste0(
         if (!is.null(modelled)) "Line: the model, with a dot for each combination of skills.\n",
-        "Circles: the students so classified, larger where there are more."
+        "Circles: the students so classified, larger where there are more.",
+        if (!is.null(fit$test$steps)) "\nA step counts only the students who passed the one before."
       )
     )
 }

@@ -74,7 +74,7 @@ observations_of <- function(fit, newdata, call) {
 read_observations <- function(newdata, fit, call, arg = "newdata") {
   students <- prepare_newdata(newdata, fit$blueprint, call, arg)
   check_student_count(nrow(students$responses), fit$test$q, call)
-  observations <- new_observations(students$responses, students$extra, call = call)
+  observations <- new_observations(students$responses, students$extra, NULL, call, fit$test$steps)
   with_context(observations, fit$blueprint, arg, call)
 }
 

@@ -12,6 +12,7 @@ print.dualqnet_fit <- function(x, ...) {
   }
   writeLines(wrap(c(
     accuracy_sentence(expected_accuracy(fit), why_no_certainty(fit)),
+    steps_sentence(fit$test),
     unassessed_sentence(fit),
     inferred_sentence(fit, items),
     label_sentence(fit),

@@ -7,7 +7,7 @@ class_pages <- function(report, heading) {
   absent <- which(!report$present)
   sizes <- c(
     count_of(length(report$students), "student"),
-    count_of(length(report$items), "question"),
+    count_of(length(report$questions), "question"),
     count_of(length(report$skills), "skill")
   )
   overview <- glued(
@@ -65,7 +65,7 @@ status_key <- function(kinds) {
 reteach_advice <- function(report) {
   rates <- class_rates(report)
   why <- report$why[report$present, , drop = FALSE]
-  tested <- report$assessed & colSums(is.na(why) | why != "unanswered") > 0
+  tested <- report$assessed & colSums(array(!why %in% c("unanswered", "unreached"), dim(why))) > 0
   weakest_first <- intersect(order(rates), which(tested))
   lacking <- colSums(report$status[report$present, , drop = FALSE] != "yes") > 0
   group <- function(title, skills) {

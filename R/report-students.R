@@ -4,7 +4,7 @@ student_pages <- function(report, heading) {
   n_students <- length(report$students)
   results <- paste0(
     element("p", score_sentences(report)),
-    element("p", answer_key(), class = "quiet"),
+    element("p", answer_key(report), class = "quiet"),
     element("div", skill_groups(report), class = "groups"),
     element("footer", glued(fit_caveats(report), reading_guide(report)))
   )
@@ -31,22 +31,26 @@ page_class <- function(q) {
 }
 
 score_sentences <- function(report) {
-  answered <- count_of(report$n_answered, "question")
-  paste0(rowSums(report$responses, na.rm = TRUE), " right out of ", answered, " answered.")
+  given <- !is.na(report$scores)
+  total <- rowSums(report$scores, na.rm = TRUE)
+  answered <- count_of(rowSums(given), "question")
+  if (all(report$max_score == 1)) {
+    return(paste0(total, " right out of ", answered, " answered."))
+  }
+  possible <- count_of(c(given %*% report$max_score), "mark")
+  paste0(total, " out of ", possible, ", on the ", answered, " answered.")
 }
 
-answer_marks <- c(wrong = "&#10007;", right = "&#10003;")
+answer_marks <- c(wrong = "&#10007;", partly = "&#9680;", right = "&#10003;")
 
-answer_key <- function() {
-  chips <- element("span", paste(answer_marks, names(answer_marks)), class = names(answer_marks))
-  paste("Under each skill are the questions that need it:", chips[2], chips[1])
+answer_key <- function(report) {
+  kinds <- c("right", if (any(report$max_score > 1)) "partly", "wrong")
+  chips <- element("span", paste(answer_marks[kinds], kinds), class = kinds)
+  paste("Under each skill are the questions that need it:", paste(chips, collapse = " "))
 }
 
 skill_groups <- function(report) {
-  chips <- answer_chips(report)
-  entries <- vapply(
-    seq_along(report$skills), function(skill) skill_entries(report, chips, skill), report$students
-  )
+  entries <- vapply(seq_along(report$skills), skill_entries, report$students, report = report)
   entries <- matrix(entries, nrow(report$status))
   groups <- vapply(names(status_labels), function(kind) {
     members <- paste_rows(replace(entries, report$status != kind, ""))
@@ -56,22 +60,35 @@ skill_groups <- function(report) {
   paste_rows(matrix(groups, length(report$students)))
 }
 
-# Students by items. Unanswered items are left out, since a booklet may lack most of them.
-answer_chips <- function(report) {
-  chip <- function(kind) {
-    paste0(element("span", paste(answer_marks[[kind]], report$items), class = kind), " ")
+# A chip for each student, marked by how they did on these `steps` of one question. There is none
+# without an answer, since a booklet may lack most questions.
+answer_chips <- function(steps, report) {
+  question <- report$question_of[steps[1]]
+  score <- report$scores[, question]
+  most <- report$max_score[question]
+  share <- if (length(steps) == sum(report$question_of == question)) {
+    score / most
+  } else {
+    rowMeans(report$responses[, steps, drop = FALSE], na.rm = TRUE)
   }
-  choices <- c(chip("wrong"), chip("right"))
-  chips <- choices[col(report$responses) + length(report$items) * report$responses]
-  matrix(replace(chips, is.na(chips), ""), nrow(report$responses))
+  choices <- expand.grid(kind = names(answer_marks), score = 0:most, stringsAsFactors = FALSE)
+  text <- paste(answer_marks[choices$kind], report$questions[question])
+  if (most > 1) {
+    text <- paste0(text, ": ", choices$score, " of ", most)
+  }
+  chips <- paste0(element("span", text, class = choices$kind), " ")
+  chips <- chips[3 * score + 1 + (share > 0) + (share == 1)]
+  replace(chips, is.na(chips), "")
 }
 
-skill_entries <- function(report, chips, skill) {
-  needed <- report$q[, skill] == 1
-  alone <- rowSums(report$q) == 1
+skill_entries <- function(skill, report) {
+  needed <- which(report$q[, skill] == 1)
+  questions <- split(needed, report$question_of[needed])
+  chips <- matrix(vapply(questions, answer_chips, report$students, report), length(report$students))
+  alone <- vapply(questions, function(steps) sum(report$q[steps, ]) == length(steps), NA)
   evidence <- paste0(
-    chip_line(chips[, needed & alone, drop = FALSE], "This skill alone:"),
-    chip_line(chips[, needed & !alone, drop = FALSE], "With other skills:")
+    chip_line(chips[, alone, drop = FALSE], "This skill alone:"),
+    chip_line(chips[, !alone, drop = FALSE], "With other skills:")
   )
   detail <- skill_details(report, skill)
   title <- paste(element("b", report$skills[skill]), element("span", detail, class = "quiet"))

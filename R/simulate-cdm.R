@@ -52,8 +52,11 @@
 #' @param hierarchy Prerequisites among the skills: see [skill_hierarchy()].
 #' @param missing_rate The probability that an answer is missing, independently of
 #'   everything else.
+#' @param max_score For [partial credit][partial_credit], the highest score: one number, or numbers
+#'   named by item. Every score is a step, unless `q` lists the steps. `model`, `guess` and `slip`
+#'   may then also have a value for each step, and `q` and `items` come back with a row for each.
 #' @return A list of:
-#' * `responses`: a students-by-items matrix of 0, 1 and `NA`.
+#' * `responses`: a students-by-items matrix of scores, with `NA` where one is missing.
 #' * `mastery`: the students' true skills, a 0/1 matrix.
 #' * `q`: the Q-matrix, with names.
 #' * `items`: a data frame of each item's `model`, `guess` and `slip`.
@@ -79,9 +82,10 @@
 #' @export
 simulate_cdm <- function(n, q, model = "dina", guess = c(0.05, 0.25), slip = c(0.05, 0.25),
                          profiles = "normal", correlation = 0.5, thresholds = NULL,
-                         hierarchy = NULL, missing_rate = 0) {
+                         hierarchy = NULL, missing_rate = 0, max_score = NULL) {
   call <- rlang::current_env()
-  q <- prepare_q(q)
+  layout <- prepare_steps(q, max_score)
+  q <- layout$q
   check_whole(n)
   check_simulation_size(n, q, "{.arg n}", call)
   check_number(missing_rate, 0, 1)
@@ -97,15 +101,15 @@ simulate_cdm <- function(n, q, model = "dina", guess = c(0.05, 0.25), slip = c(0
       "{.arg correlation} and {.arg thresholds} need {.code profiles = \"normal\"}.", "argument"
     )
   }
-  items <- draw_items(model, guess, slip, rownames(q), call)
+  test <- new_test(q, prerequisites, layout$steps)
+  items <- draw_items(model, guess, slip, test, call)
 
-  test <- new_test(q, prerequisites)
   design <- list(n = n, test = test, items = items, missing_rate = missing_rate)
   sim <- run_job(rust_simulate_cdm(c(design, students), draw_seed()), "Simulating")
-  dimnames(sim$responses) <- list(NULL, rownames(q))
   dimnames(sim$mastery) <- list(NULL, colnames(q))
   list(
-    responses = sim$responses, mastery = sim$mastery, q = q, items = items,
+    responses = score_matrix(sim$responses, test), mastery = sim$mastery,
+    q = q_for_user(q, test$steps), items = with_step_columns(items, test$steps),
     hierarchy = hierarchy, model = generating_fit(model_of_draws(test, sim$draws))
   )
 }
@@ -113,11 +117,15 @@ simulate_cdm <- function(n, q, model = "dina", guess = c(0.05, 0.25), slip = c(0
 # A model as a fit to no students, whose items go by the names in its Q-matrix.
 generating_fit <- function(model) {
   q <- model$test$q
+  items <- item_names(model$test)
   input <- list(
     test = model$test,
-    blueprint = list(items = rownames(q), spellings = list(rownames(q)), was_named = TRUE),
+    blueprint = list(items = items, spellings = list(items), was_named = TRUE),
     observations = new_observations(matrix(0L, 0, nrow(q)))
   )
+  if (!is.null(model$test$steps)) {
+    input$blueprint$max_score <- vapply(step_scores(model$test), max, 0L)
+  }
   new_fit(
     "dualqnet_cdm", "true", input, matrix(0, 0, ncol(q)),
     model = model, log_lik = NA_real_, df = 0L, converged = TRUE, iterations = 0L,
@@ -125,16 +133,18 @@ generating_fit <- function(model) {
   )
 }
 
-draw_items <- function(model, guess, slip, items, call) {
+draw_items <- function(model, guess, slip, test, call) {
+  items <- rownames(test$q)
   if (!is.character(model)) {
     abort_argument(model, "the names of item models", "model", call)
   }
+  model <- spread_over_steps(model, test, "model", call)
   model <- one_for_each(model, items, "item", "model", call)
   for (name in unique(model)) {
     rlang::arg_match0(name, em_models, "model", call)
   }
-  guess <- error_ranges(guess, items, "guess", call)
-  slip <- error_ranges(slip, items, "slip", call)
+  guess <- error_ranges(spread_over_steps(guess, test, "guess", call), items, "guess", call)
+  slip <- error_ranges(spread_over_steps(slip, test, "slip", call), items, "slip", call)
   reversed <- guess$max + slip$max > 1
   if (any(reversed)) {
     abort_dualqnet(

@@ -52,11 +52,13 @@ random_q <- function(n_items, n_skills, max_skills = n_skills, singles = 1) {
 ideal_responses <- function(profiles, q, model = c("dina", "dino")) {
   model <- rlang::arg_match(model)
   call <- rlang::current_env()
-  q <- prepare_q(q)
+  layout <- prepare_steps(q)
+  q <- layout$q
   check_size(ncol(q), listing_limits$skills, "The number of skills", NULL, call)
   profiles <- prepare_profiles(profiles, q, call)
   check_simulation_size(nrow(profiles), q, "The number of profiles", call)
-  ideal <- run_job(rust_ideal_responses(q, model, profiles), "Answering")
-  dimnames(ideal) <- list(rownames(profiles), rownames(q))
-  ideal
+  test <- new_test(q, prepare_hierarchy(NULL, colnames(q)), layout$steps)
+  ideal <- run_job(rust_ideal_responses(test, model, profiles), "Answering")
+  rownames(ideal) <- rownames(profiles)
+  score_matrix(ideal, test)
 }

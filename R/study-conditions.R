@@ -48,7 +48,7 @@ prepare_pool <- function(pool, call = NULL) {
   list(
     responses = data$responses,
     mastery = mastery,
-    q = data$q,
+    q = q_for_user(data$q, data$steps),
     model = model,
     hierarchy = pool[["hierarchy"]],
     interactions = pool[["interactions"]],

@@ -101,7 +101,7 @@ summary.dualqnet_fit <- function(object, ...) {
       skills = skills,
       assessed = fit$assessed,
       profiles = profile_table(fit, 10),
-      items = items,
+      items = with_step_columns(items, fit$test$steps),
       expected_par = accuracy[["par"]],
       expected_aar = accuracy[["aar"]],
       srmsr = srmsr$value,
@@ -225,6 +225,7 @@ profile_lines <- function(x) {
 item_lines <- function(items) {
   columns <- list(
     item = items$item,
+    step = items[["step"]],
     answers = items$n_answered,
     right = percent(items$p_right),
     guess = decimals(items$guess),
@@ -233,7 +234,8 @@ item_lines <- function(items) {
     `rest cor.` = decimals(items$rest_cor),
     ` ` = replace(items$note, is.na(items$note), "")
   )
-  table_lines(columns, left = c(1, 8))
+  columns <- Filter(Negate(is.null), columns)
+  table_lines(columns, left = c(1, length(columns)))
 }
 
 # In a small class chance alone takes SRMSR past its usual bound.

@@ -1,13 +1,16 @@
 # A test: its items, the skills that each needs, and the prerequisites among those. It knows
 # nothing of students or parameters.
 
-# `q` is a named 0/1 matrix, and `prerequisites` comes from prepare_hierarchy().
-new_test <- function(q, prerequisites) {
-  list(q = q, prerequisites = prerequisites)
+# `q` is a named 0/1 matrix, and `prerequisites` comes from prepare_hierarchy(). With partial credit
+# a row of `q` is one of the `steps`: see steps.R.
+new_test <- function(q, prerequisites, steps = NULL) {
+  test <- list(q = q, prerequisites = prerequisites)
+  test$steps <- steps
+  test
 }
 
 is_test <- function(x) {
-  is.list(x) && is_matrix_of(x[["q"]], "integer") &&
+  is.list(x) && is_matrix_of(x[["q"]], "integer") && is_steps(x[["steps"]], nrow(x$q)) &&
     is_matrix_of(x[["prerequisites"]], "integer") && ncol(x$prerequisites) == ncol(x$q) + 1L
 }
 

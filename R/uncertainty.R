@@ -55,7 +55,8 @@ item_uncertainty <- function(fit, type, call = rlang::caller_env()) {
 parameters_of <- function(by_cell, fit, type) {
   q <- fit$test$q
   named <- function(item, label, values) {
-    list(item = item, name = paste(item, label, sep = ":"), values = unname(values))
+    owner <- steps_of(fit$test)$item[match(item, rownames(q))]
+    list(item = owner, name = paste(item, label, sep = ":"), values = unname(values))
   }
   if (type == "effects") {
     effects <- effects_of(by_cell, fit$model, fit$method)

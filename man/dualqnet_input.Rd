@@ -10,7 +10,7 @@ right answer, 0 for a wrong one, and \code{NA} or a blank for none. Or an \code{
 
 \item{q}{The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
-a column.}
+a column. For \link[=partial_credit]{partial credit}, it may have a row per step.}
 
 \item{id}{The name of the column of \code{responses} that identifies the students. By default they
 are known by their row names, or else numbered.}
@@ -24,6 +24,9 @@ also apply to new data.}
 \item{anchor}{An earlier fit, or its \link[=as_scorer]{scorer}, whose test shares items with this one.
 Those items keep what it learnt, so "mastered" means the same in both. Use it for any small or
 unusual class that has one. See \link{dualqnet_groups}.}
+
+\item{max_score}{For \link[=partial_credit]{partial credit}, the highest score: one number for all
+items, or numbers named by item, such as \code{c(Q3 = 2, Q7 = 4)}. An item that is not named has 1.}
 }
 \description{
 Every function takes responses and a Q-matrix as \code{\link[=read.csv]{read.csv()}}, readr, \code{data.table::fread()},
@@ -35,7 +38,7 @@ read with certainty is refused, with an error that names the student, the item a
 Columns may be integer, double, logical, factor, labelled or text (\code{"1"}, \code{" 0"}, \code{"1.0"},
 \code{"TRUE"}). A factor is read by its labels and a labelled column by its values. Blanks, \code{"NA"}
 and values that an SPSS file declares missing are missing. Any other code must be listed in
-\code{missing}. Partial credit and the letters of options must be scored as 0 or 1 first.
+\code{missing}. Scores above 1 must be \link[=partial_credit]{declared}, and the letters of options scored.
 
 A missing answer is no evidence either way. If a skipped item should count as wrong, enter 0.
 A sheet of only 1s and blanks, or only 0s and blanks, is refused until its blanks are filled in.

@@ -15,7 +15,8 @@ fit_cdm(
   group = NULL,
   time = NULL,
   weights = NULL,
-  anchor = NULL
+  anchor = NULL,
+  max_score = NULL
 )
 }
 \arguments{
@@ -25,7 +26,7 @@ right answer, 0 for a wrong one, and \code{NA} or a blank for none. Or an \code{
 
 \item{q}{The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
-a column.}
+a column. For \link[=partial_credit]{partial credit}, it may have a row per step.}
 
 \item{model}{The model: see below.}
 
@@ -45,6 +46,9 @@ also apply to new data.}
 \item{anchor}{An earlier fit, or its \link[=as_scorer]{scorer}, whose test shares items with this one.
 Those items keep what it learnt, so "mastered" means the same in both. Use it for any small or
 unusual class that has one. See \link{dualqnet_groups}.}
+
+\item{max_score}{For \link[=partial_credit]{partial credit}, the highest score: one number for all
+items, or numbers named by item, such as \code{c(Q3 = 2, Q7 = 4)}. An item that is not named has 1.}
 }
 \value{
 A fit of class \code{dualqnet_cdm}. Use \link[=predict.dualqnet_fit]{predict()} for the

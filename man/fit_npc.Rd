@@ -12,7 +12,8 @@ fit_npc(
   id = NULL,
   missing = NULL,
   gate = c("and", "or"),
-  distance = NULL
+  distance = NULL,
+  max_score = NULL
 )
 }
 \arguments{
@@ -22,7 +23,7 @@ right answer, 0 for a wrong one, and \code{NA} or a blank for none. Or an \code{
 
 \item{q}{The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
-a column.}
+a column. For \link[=partial_credit]{partial credit}, it may have a row per step.}
 
 \item{method}{\code{"gnpc"} or \code{"npc"}.}
 
@@ -38,6 +39,9 @@ also apply to new data.}
 
 \item{distance}{NPC's distance: \code{"hamming"} or \code{"weighted"}. By default NPC itself uses the
 first, and the NPC from which GNPC starts uses the second.}
+
+\item{max_score}{For \link[=partial_credit]{partial credit}, the highest score: one number for all
+items, or numbers named by item, such as \code{c(Q3 = 2, Q7 = 4)}. An item that is not named has 1.}
 }
 \value{
 A fit of class \code{dualqnet_npc}, for which \link[=predict.dualqnet_fit]{predict()} gives 0 or 1

@@ -23,7 +23,7 @@ a skill which is \link[=predict.dualqnet_fit]{not assessed}.
 \description{
 \code{fitted()} gives the chance of a right answer, averaged over the student's posterior and, for a
 Bayesian model, over the draws of its parameters. \code{residuals()} gives the answer less that
-chance.
+chance. With \link[=partial_credit]{partial credit}, read "expected score" for "chance".
 }
 \details{
 The posterior is that of the fit's diagnostic model, given all of the student's answers and any

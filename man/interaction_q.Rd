@@ -9,7 +9,7 @@ interaction_q(q, interactions = NULL)
 \arguments{
 \item{q}{The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
-a column.}
+a column. For \link[=partial_credit]{partial credit}, it may have a row per step.}
 
 \item{interactions}{The sets of skills that interact: a 0/1 matrix with a row per interaction
 and a column per skill, a list of vectors of skill names, or names such as \code{"a1:a3"}. \code{NULL}

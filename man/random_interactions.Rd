@@ -11,7 +11,7 @@ random_interactions(n, q)
 
 \item{q}{The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
-a column.}
+a column. For \link[=partial_credit]{partial credit}, it may have a row per step.}
 }
 \value{
 An interactions-by-skills matrix of 0 and 1, to pass as \code{interactions}.

@@ -22,8 +22,8 @@
 \item{n}{The number of students in each data set: by default, as many as in the fit.}
 }
 \value{
-A list of \code{nsim} data sets, with the attribute \code{seed}. Each is a list of two 0/1
-matrices: \code{responses}, students by items, and \code{mastery}, students by skills.
+A list of \code{nsim} data sets, with the attribute \code{seed}. Each is a list of two
+matrices: \code{responses}, the students' scores by item, and \code{mastery}, their 0 or 1 by skill.
 }
 \description{
 Draws new students' profiles from the model's population, and then their answers to every item.

@@ -14,7 +14,8 @@ simulate_cdm(
   correlation = 0.5,
   thresholds = NULL,
   hierarchy = NULL,
-  missing_rate = 0
+  missing_rate = 0,
+  max_score = NULL
 )
 }
 \arguments{
@@ -42,11 +43,15 @@ rarer than the one before.}
 
 \item{missing_rate}{The probability that an answer is missing, independently of
 everything else.}
+
+\item{max_score}{For \link[=partial_credit]{partial credit}, the highest score: one number, or numbers
+named by item. Every score is a step, unless \code{q} lists the steps. \code{model}, \code{guess} and \code{slip}
+may then also have a value for each step, and \code{q} and \code{items} come back with a row for each.}
 }
 \value{
 A list of:
 \itemize{
-\item \code{responses}: a students-by-items matrix of 0, 1 and \code{NA}.
+\item \code{responses}: a students-by-items matrix of scores, with \code{NA} where one is missing.
 \item \code{mastery}: the students' true skills, a 0/1 matrix.
 \item \code{q}: the Q-matrix, with names.
 \item \code{items}: a data frame of each item's \code{model}, \code{guess} and \code{slip}.

@@ -16,7 +16,8 @@ train_network(
   hierarchy = NULL,
   mask_main = TRUE,
   id = NULL,
-  missing = NULL
+  missing = NULL,
+  max_score = NULL
 )
 }
 \arguments{
@@ -28,7 +29,7 @@ right answer, 0 for a wrong one, and \code{NA} or a blank for none. Or an \code{
 
 \item{q}{The Q-matrix: a matrix or data frame with a row per item and a column per skill, with
 1 where the item needs the skill, and 0 or a blank elsewhere. Item names may be row names or
-a column.}
+a column. For \link[=partial_credit]{partial credit}, it may have a row per step.}
 
 \item{interactions}{The sets of skills that interact: a 0/1 matrix with a row per interaction
 and a column per skill, a list of vectors of skill names, or names such as \code{"a1:a3"}. \code{NULL}
@@ -56,6 +57,9 @@ are known by their row names, or else numbered.}
 
 \item{missing}{Codes in \code{responses} that mean "no answer", such as \code{c(9, 99)} or \code{"-"}. They
 also apply to new data.}
+
+\item{max_score}{For \link[=partial_credit]{partial credit}, the highest score: one number for all
+items, or numbers named by item, such as \code{c(Q3 = 2, Q7 = 4)}. An item that is not named has 1.}
 }
 \value{
 A fit of class \code{dualqnet_network}, for \link[=predict.dualqnet_fit]{predict()} and

@@ -64,6 +64,7 @@ use_everything <- function() {
     augment(fits[[1]], responses),
     readLines(skill_report(fits[[3]], report, students = 1)),
     ideal_responses(class$mastery, q),
+    glance(fit_npc(simulate_cdm(5, q, max_score = 2)$responses, q, "npc", max_score = 2)),
     simulate(fits[[3]], n = 3),
     autoplot(fits[[1]], "items")$data,
     interaction_q(q, list(colnames(q)[1:2])),

@@ -50,3 +50,17 @@ as_long <- function(x) {
 log_of <- function(long, ...) {
   answer_log(long, "student", "item", "score", ...)
 }
+
+# Eight items on three skills, of which the last four have steps with skills of their own.
+step_q <- function() {
+  needs <- c(1, 2, 3, 1, 1, 2, 2, 3, 3, 1, 2, 3, 3)
+  data.frame(
+    item = rep(paste0("Q", 1:8), c(1, 1, 1, 1, 2, 2, 3, 2)),
+    step = sequence(c(1, 1, 1, 1, 2, 2, 3, 2)),
+    add = +(needs == 1), reduce = +(needs == 2), mixed = +(needs == 3)
+  )
+}
+
+stepped_class <- function(n = 60, seed = 1, ...) {
+  withr::with_seed(seed, simulate_cdm(n, step_q(), thresholds = 0, ...))
+}

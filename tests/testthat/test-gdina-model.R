@@ -21,10 +21,8 @@ test_that("a GDINA fit becomes a calibration with its own probabilities and like
 test_that("GDINA fits that we cannot use are refused", {
   skip_if_not_installed("GDINA")
   brief <- function(...) quiet_gdina(..., control = list(maxitr = 2))
-  graded <- GDINA::sim20seqGDINA
   unusable <- list(
     "several groups" = brief(responses, q, "DINA", group = rep(1:2, 30)),
-    "polytomous responses" = brief(graded$simdat[1:99, ], graded$simQ, sequential = TRUE),
     "polytomous skills" = with(GDINA::sim30pGDINA, brief(simdat[1:99, ], simQ)),
     "misconceptions" = brief(responses, q, "BUGDINO")
   )

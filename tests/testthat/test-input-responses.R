@@ -109,7 +109,7 @@ test_that("CDM's data sets run as shipped, or are refused for the right reason",
   expect_identical(dim(shipped("data.fraction4")$q), c(17L, 8L))
   expect_named(shipped("data.timss07.G4.lee", id = "idstud")$extra, c("idbook", "girl"))
   expect_identical(dim(shipped("data.timss11.G4.AUT", "q.matrix1")$q), c(174L, 9L))
-  expect_error(shipped("data.pisa00R.ct"), "Partial credit")
+  expect_error(shipped("data.pisa00R.ct"), "max_score")
   expect_error(shipped("data.fraction5"), class = "dualqnet_error_item_without_skill")
 })
 

@@ -10,8 +10,7 @@ use dualqnet_core::{Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
 use crate::from_r::{
-    self, choice, count, doubles, expected, field, hierarchy, number, optional, q_matrix,
-    skill_sets,
+    self, choice, count, doubles, expected, field, hierarchy, number, optional, skill_sets,
 };
 use crate::job;
 use crate::model::{populations_of, stored_draws, stored_populations, ITEM_MODELS};
@@ -72,11 +71,13 @@ fn rust_simulate_cdm(design: Robj, seed: Robj) -> Robj {
 }
 
 #[extendr]
-fn rust_ideal_responses(q: Robj, model: Robj, profiles: Robj) -> Robj {
+fn rust_ideal_responses(test: Robj, model: Robj, profiles: Robj) -> Robj {
     job::start(|| {
         let gate = choice(&model, &ITEM_MODELS)?.gate().ok_or_else(|| expected("a gated model"))?;
-        let (q, profiles) = (q_matrix(&q)?, skill_sets(&profiles)?);
-        Ok(move |progress: Progress| Ok(ideal_responses(&q, gate, &profiles, progress)?.into()))
+        let (test, profiles) = (test_of(&test)?, skill_sets(&profiles)?);
+        Ok(move |progress: Progress| {
+            Ok(ideal_responses(test.q(), gate, &profiles, progress)?.into())
+        })
     })
 }
 

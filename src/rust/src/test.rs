@@ -4,14 +4,18 @@ use dualqnet_core::{memory, Result, Test};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use ndarray::Array2;
 
-use crate::from_r::{field, hierarchy, q_matrix, skill_sets};
-use crate::observations::observations_of;
+use crate::from_r::{field, hierarchy, optional, q_matrix, skill_sets, vector};
+use crate::observations::{observations_of, responses_of};
 use crate::outcome::answer;
 use crate::value::{record, Value};
 
 /// What R's `new_test()` makes.
 pub fn test_of(stored: &Robj) -> Result<Test> {
-    Test::new(q_matrix(&field(stored, "q"))?, hierarchy(&field(stored, "prerequisites"))?)
+    let mut q = q_matrix(&field(stored, "q"))?;
+    if let Some(from) = optional(&field(stored, "steps"), |steps| Ok(field(steps, "from")))? {
+        q = q.with_steps(vector::<i32>(&from)?.iter().map(|&score| score > 0).collect())?;
+    }
+    Test::new(q, hierarchy(&field(stored, "prerequisites"))?)
 }
 
 /// The cells that some permitted profile reaches, with a digit for each of the item's skills.
@@ -55,9 +59,21 @@ fn rust_assessed_skills(test: Robj, observations: Robj) -> Robj {
     })
 }
 
+/// How many questions each student answered, however many steps they reached.
+#[extendr]
+fn rust_count_questions(test: Robj, observations: Robj) -> Robj {
+    answer(|| {
+        let (test, responses) = (test_of(&test)?, responses_of(&observations)?);
+        let is_first = |&(item, _): &(usize, bool)| test.q().step_before(item).is_none();
+        let counts = responses.rows().map(|row| row.answers().filter(is_first).count() as i32);
+        Ok(Value::from(memory::collect(counts)?))
+    })
+}
+
 extendr_module! {
     mod test;
     fn rust_list_cells;
     fn rust_find_cells;
     fn rust_assessed_skills;
+    fn rust_count_questions;
 }

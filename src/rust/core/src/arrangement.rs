@@ -6,6 +6,7 @@
 use ndarray::{Array2, ArrayView2};
 use rand::RngCore;
 
+use crate::error::ensure;
 use crate::hierarchy::Rule;
 use crate::random::stream;
 use crate::{
@@ -50,6 +51,7 @@ impl Arrangement {
     }
 
     /// Sorts the skills by their items' keys, and the items by their keys and then their skills.
+    /// The steps of a question move together.
     pub fn by_item_keys<K: Ord + Copy>(q: &QMatrix, keys: &[K]) -> Self {
         let key_of_skill = |skill| {
             let users = keys.iter().zip(q.needs()).filter(|(_, needs)| needs.has(skill));
@@ -61,7 +63,9 @@ impl Arrangement {
         let partial = Self { items: Vec::new(), skills };
         let full_keys: Vec<_> =
             keys.iter().zip(q.needs()).map(|(key, &needs)| (key, partial.set(needs))).collect();
-        Self { items: order_by(&full_keys), ..partial }
+        let mut questions: Vec<_> = q.questions().collect();
+        questions.sort_by_key(|steps| &full_keys[steps.clone()]);
+        Self { items: questions.into_iter().flatten().collect(), ..partial }
     }
 
     pub fn inverse(&self) -> Self {
@@ -74,7 +78,15 @@ impl Arrangement {
 
     pub fn test(&self, old: &Test) -> Result<Test> {
         let needs = self.items.iter().map(|&item| self.set(old.needs()[item]));
-        Test::new(QMatrix::new(needs.collect(), old.n_skills())?, self.hierarchy(old.hierarchy())?)
+        let before = self.items.iter().map(|&item| old.q().step_before(item));
+        let mut neighbours = before.clone().skip(1).zip(&self.items);
+        ensure(
+            neighbours.all(|(before, &above)| before.is_none_or(|step| step == above)),
+            "the steps of an item are out of order",
+        )?;
+        let q = QMatrix::new(needs.collect(), old.n_skills())?
+            .with_steps(before.map(|step| step.is_some()).collect())?;
+        Test::new(q, self.hierarchy(old.hierarchy())?)
     }
 
     pub fn hierarchy(&self, old: &Hierarchy) -> Result<Hierarchy> {
@@ -112,7 +124,8 @@ mod tests {
     fn any_listing_of_a_test_is_arranged_alike_and_can_be_restored() {
         let mut rng = stream(4, 0);
         for _ in 0..50 {
-            let test = Test::from_bits(&[1, 2, 4, 8, 3, 3, 6, 12, 15], 4);
+            let test =
+                Test::from_bits(&[1, 2, 4, 8, 3, 3, 6, 12, 15], 4).in_steps(&[1, 3, 1, 2, 1, 1]);
             let responses =
                 Responses::of(Array2::from_shape_fn((20, 9), |_| rng.random_range(0..3)));
             let labels = (0..20).map(|_| {
@@ -120,8 +133,10 @@ mod tests {
                 Labels { held, lacked: SkillSet(rng.random_range(0..16) & !held.0) }
             });
             let students = Observations::new(responses, labels.collect()).unwrap();
-            let mut shuffle = Arrangement { items: (0..9).collect(), skills: (0..4).collect() };
-            shuffle.items.shuffle(&mut rng);
+            let mut questions: Vec<_> = test.q().questions().collect();
+            questions.shuffle(&mut rng);
+            let items = questions.into_iter().flatten().collect();
+            let mut shuffle = Arrangement { items, skills: (0..4).collect() };
             shuffle.skills.shuffle(&mut rng);
 
             let apply = |arrangement: &Arrangement, (test, students): &(Test, Observations)| {

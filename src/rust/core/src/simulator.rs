@@ -63,7 +63,7 @@ pub fn ideal_responses(
     let mut responses = Responses::with_room(profiles.len(), q.n_items())?;
     for &profile in profiles {
         progress.check()?;
-        responses.push_complete(|item| gate.passes(profile, q.needs()[item]));
+        responses.push_attempt(q, |item| gate.passes(profile, q.needs()[item]));
     }
     Ok(responses)
 }
@@ -146,7 +146,7 @@ pub enum Students {
     Given(Vec<SkillSet>),
 }
 
-/// Profiles and answers under the model's first draw, each answer missing with probability
+/// Profiles and answers under the model's first draw, each question missing with probability
 /// `missing_rate`. Stream 0 of the seed is left for drawing the model.
 pub fn sample(
     model: &Model,
@@ -174,7 +174,8 @@ pub fn sample(
         if missing_rate == 0.0 {
             return Ok((profiles, complete));
         }
-        Ok((profiles, complete.filter(|_| rng.random::<f64>() >= missing_rate)))
+        let is_kept = |_| rng.random::<f64>() >= missing_rate;
+        Ok((profiles, complete.filter_questions(model.test().q(), is_kept)))
     };
     let firsts: Vec<usize> = (0..n).step_by(BLOCK).collect();
     for wave in firsts.chunks(BLOCKS_AT_ONCE) {

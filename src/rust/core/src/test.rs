@@ -132,6 +132,10 @@ impl Test {
         Self::new(QMatrix::from_bits(needs, n_skills), Hierarchy::flat(n_skills)).unwrap()
     }
 
+    pub(crate) fn in_steps(&self, sizes: &[usize]) -> Self {
+        Self::new(self.q.in_steps(sizes), self.hierarchy.clone()).unwrap()
+    }
+
     pub(crate) fn under(&self, hierarchy: Hierarchy) -> Self {
         Self::new(self.q.clone(), hierarchy).unwrap()
     }

@@ -165,13 +165,17 @@ impl Original<'_> {
         let place_of: HashMap<_, usize> =
             shares.iter().map(|&(profile, _)| profile).zip(0..).collect();
         let places = memory::collect(profiles.iter().map(|profile| place_of[profile]))?;
-        let columns = self.columns.iter().enumerate().map(|(item, column)| {
+        let mut columns: Vec<BitColumn> = Vec::new();
+        for (item, column) in self.columns.iter().enumerate() {
             progress.check()?;
             let success = shares.iter().map(|&(profile, _)| draw.success[test.cell(item, profile)]);
             let success = memory::collect(success)?;
-            column.answered_again(|student| rng.random::<f64>() < success[places[student]])
-        });
-        let columns = columns.collect::<Result<Vec<_>>>()?;
+            let is_right = |student: usize| rng.random::<f64>() < success[places[student]];
+            columns.push(match test.q().step_before(item) {
+                Some(step) => columns[step].next_step(is_right)?,
+                None => column.answered_again(is_right)?,
+            });
+        }
 
         // A fit follows the profiles that its students happen to have. Taking the replicate's own
         // stands in for fitting it, at no cost. The items are not followed, which errs towards calm.

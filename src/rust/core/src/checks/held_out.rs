@@ -7,7 +7,7 @@ use rand::seq::{index, SliceRandom};
 use rayon::prelude::*;
 
 use super::one_ability::OneAbility;
-use crate::model::Model;
+use crate::model::{Chance, Model};
 use crate::observations::Row;
 use crate::random::stream;
 use crate::{bayes, em, ItemModel, Observations, Progress, Responses, Result, Test};
@@ -75,8 +75,14 @@ pub(super) fn contest(
     };
     let by_fold = (0..n_folds).into_par_iter().map(|fold| {
         let part = |is_held_out: bool| {
-            let mut folds = folds.iter();
-            responses.filter(|_| (folds.next() == Some(&fold)) == is_held_out)
+            let (mut folds, mut is_spoilt) = (folds.iter(), false);
+            responses.filter(|item| {
+                // That a later step was reached would give a held-out one away.
+                let is_dropped = is_spoilt && test.q().step_before(item).is_some();
+                let is_in_fold = folds.next() == Some(&fold);
+                is_spoilt = is_dropped || is_in_fold;
+                !is_dropped && is_in_fold == is_held_out
+            })
         };
         let progress = progress.part(1.0 / n_folds as f64);
         errors(test, &part(false).into(), &part(true), method, progress)
@@ -119,7 +125,7 @@ fn errors(
     let by_skills = || {
         let model = refit(test, kept, method, progress.part(0.7))?;
         let error = |student, chances: &[f64]| squared_error(held_out.row(student), |i| chances[i]);
-        model.map_success(kept, Some(held_out), error, progress.part(0.1))
+        model.map_success(kept, Chance::OnceReached, Some(held_out), error, progress.part(0.1))
     };
     let by_ability = || OneAbility::fit(kept.responses(), progress.part(0.2));
     let (skills, one_ability) = rayon::join(by_skills, by_ability);

@@ -3,8 +3,8 @@
 use rand::Rng;
 
 use super::{draw_for, LEVEL};
-use crate::model::Model;
-use crate::observations::{Row, Word};
+use crate::model::{Chance, Model};
+use crate::observations::Row;
 use crate::population::Population;
 use crate::random::stream;
 use crate::{Observations, Progress, Responses, Result};
@@ -48,7 +48,7 @@ pub(super) fn check(
     let weigh = |rows: &Observations| {
         let answers = rows.responses();
         let upsets = |student, chances: &[f64]| Upsets::of(answers.row(student), chances);
-        scorer.map_success(rows, Some(answers), upsets, progress.part(0.5))
+        scorer.map_success(rows, Chance::OnceReached, Some(answers), upsets, progress.part(0.5))
     };
     let simulated = weigh(&replicates(model, students, progress)?.into())?;
     let tail = Tail::new(simulated.iter().flatten().map(Upsets::deviance).collect());
@@ -75,10 +75,9 @@ fn replicates(model: &Model, students: &Responses, progress: Progress) -> Result
         let draw = draw_for(model, batch, BATCHES);
         for profile in draw.population.draw_profiles(test.hierarchy(), size, &mut rng, progress)? {
             let real = students.row(rng.random_range(0..students.n_students()));
-            simulated.push(real.words().iter().map(|&word| {
-                let is_right = |item| rng.random::<f64>() < draw.success[test.cell(item, profile)];
-                Word { right: word.filter(is_right).answered, ..word }
-            }));
+            let is_right = |item| rng.random::<f64>() < draw.success[test.cell(item, profile)];
+            simulated
+                .push_answers(test.q().attempt(real.answers().map(|(item, _)| item), is_right));
         }
     }
     Ok(simulated)

@@ -6,7 +6,7 @@ use ndarray::{Array1, Array2, Axis};
 use super::items::correlation;
 use crate::model::Model;
 use crate::simd::vectorize;
-use crate::{memory, Observations, Progress, Responses, Result, SkillSet, Test};
+use crate::{memory, Observations, Progress, QMatrix, Responses, Result, SkillSet, Test};
 
 const PROFILES_PER_BLOCK: usize = 512;
 
@@ -109,13 +109,22 @@ impl BitColumn {
     }
 
     /// New answers from the same students. `is_right` is asked about each in order.
-    pub fn answered_again(&self, mut is_right: impl FnMut(usize) -> bool) -> Result<Self> {
-        let right = self.answered.iter().enumerate().map(|(word, &answered)| {
+    pub fn answered_again(&self, is_right: impl FnMut(usize) -> bool) -> Result<Self> {
+        Self::answered_by(&self.answered, is_right)
+    }
+
+    /// Likewise from those who were right.
+    pub fn next_step(&self, is_right: impl FnMut(usize) -> bool) -> Result<Self> {
+        Self::answered_by(&self.right, is_right)
+    }
+
+    fn answered_by(students: &[u64], mut is_right: impl FnMut(usize) -> bool) -> Result<Self> {
+        let right = students.iter().enumerate().map(|(word, &answered)| {
             let bits = SkillSet(answered).iter();
             bits.fold(0, |right, bit| right | u64::from(is_right(64 * word + bit)) << bit)
         });
         let right = memory::collect(right)?;
-        Ok(Self { answered: memory::collect(self.answered.iter().copied())?, right })
+        Ok(Self { answered: memory::collect(students.iter().copied())?, right })
     }
 
     /// The students who answered both, and of those the ones right on this, the other, and both.
@@ -134,8 +143,10 @@ impl BitColumn {
     }
 }
 
-/// The probabilities of a right answer to an item, and to both items of a pair.
+/// The probabilities of a right answer to an item, and to both items of a pair. For a later step,
+/// that takes passing those before it too.
 pub(crate) struct ImpliedMoments {
+    q: QMatrix,
     single: Array1<f64>,
     joint: Array2<f64>,
 }
@@ -159,18 +170,30 @@ impl ImpliedMoments {
         let mut joint = memory::table(test.n_items(), test.n_items())?;
         for block in population.chunks(PROFILES_PER_BLOCK) {
             let success = Array2::from_shape_fn((block.len(), test.n_items()), |(row, item)| {
-                success[test.cell(item, block[row].0)]
+                test.q().chance_from_start(item, |step| success[test.cell(step, block[row].0)])
             });
             let weighted = &success * &Array2::from_shape_fn((block.len(), 1), |(i, _)| block[i].1);
             single += &weighted.sum_axis(Axis(0));
             general_mat_mul(1.0, &weighted.t(), &success, 1.0, &mut joint);
             progress.advance(block.len() as f64 / population.len() as f64)?;
         }
-        Ok(Self { single, joint })
+        Ok(Self { q: test.q().clone(), single, joint })
     }
 
+    /// Among the students who reach both items. Two steps of one question have none.
     fn rates(&self, first: usize, second: usize) -> Option<Rates> {
-        Rates::new([self.single[first], self.single[second]], self.joint[[first, second]])
+        let passing = |one: Option<usize>, other: Option<usize>| match (one, other) {
+            (Some(one), Some(other)) => self.joint[[one, other]],
+            (Some(item), None) | (None, Some(item)) => self.single[item],
+            (None, None) => 1.0,
+        };
+        if self.q.question(second).contains(&first) {
+            return None;
+        }
+        let before = [first, second].map(|item| self.q.step_before(item));
+        let reach = passing(before[0], before[1]);
+        let each = [passing(Some(first), before[1]), passing(before[0], Some(second))];
+        Rates::new(each.map(|share| share / reach), self.joint[[first, second]] / reach)
     }
 }
 
@@ -190,6 +213,14 @@ mod tests {
         let codes = array![[1, 1, 1], [0, 0, 1], [9, 1, 1], [0, 9, 1]];
         let value = srmsr(&model, &Observations::of(codes), Progress::unwatched()).unwrap();
         assert!((value.unwrap() - (1.0 - 0.09 / 0.25)).abs() < 1e-12);
+    }
+
+    #[test]
+    fn later_steps_are_compared_among_the_students_who_reach_them() {
+        let test = Test::from_bits(&[1, 1, 2, 1, 2, 2, 1], 2).in_steps(&[3, 1, 3]);
+        let model = Model::listed(&test, &[0.2, 0.85].repeat(7), &[0.4, 0.1, 0.1, 0.4]).unwrap();
+        let (_, students) = model.students(100_000, &mut stream(7, 0));
+        assert!(srmsr(&model, &students, Progress::unwatched()).unwrap().unwrap() < 0.012);
     }
 
     #[test]

@@ -5,12 +5,13 @@ use ndarray::Array2;
 use super::faults::{find_faults, Fault};
 use crate::error::ensure;
 use crate::observations::{Row, Tally};
-use crate::{Observations, Progress, Responses, Result, SkillSet, Test};
+use crate::{Observations, Progress, QMatrix, Responses, Result, SkillSet, Test};
 
 #[derive(Debug, Clone)]
 pub struct ItemStatistics {
     pub tallies: Vec<Tally>,
-    /// Each item's correlation with the rest of the test, or `None` where either is constant.
+    /// Each item's correlation with the rest of the test, or `None` where either is constant. For
+    /// a step, it is that of scoring so far with the other questions.
     pub rest_correlations: Vec<Option<f64>>,
     pub faults: Vec<Option<Fault>>,
 }
@@ -18,14 +19,17 @@ pub struct ItemStatistics {
 impl ItemStatistics {
     pub fn new(test: &Test, observations: &Observations, progress: Progress) -> Result<Self> {
         test.check(observations)?;
-        let responses = observations.responses();
+        let responses = &observations.responses().counted_from_start(test.q());
         let tallies = responses.tally(|_| 1);
         let rates = tallies.iter().map(|tally| tally.rate().unwrap_or(0.0)).collect();
-        let leads = Leads { responses, rates, progress };
+        let leads = Leads { q: test.q(), responses, rates, progress };
         let as_keyed = leads.with_rest(&vec![false; tallies.len()])?;
         let faults = find_faults(test, &tallies, &as_keyed, &leads)?;
         progress.advance(1.0)?;
         let rest_correlations = as_keyed.iter().map(|found| found.map(|found| found.r)).collect();
+        // Those reported count only the students who reached a step.
+        let tallies =
+            if test.q().has_steps() { observations.responses().tally(|_| 1) } else { tallies };
         Ok(Self { tallies, rest_correlations, faults })
     }
 }
@@ -40,6 +44,7 @@ pub(super) struct Correlation {
 /// so that an easy booklet does not pass for ability. With complete data it correlates exactly as
 /// the total does.
 pub(super) struct Leads<'a> {
+    q: &'a QMatrix,
     responses: &'a Responses,
     rates: Vec<f64>,
     progress: Progress<'a>,
@@ -50,19 +55,29 @@ impl Leads<'_> {
         f64::from(right) - self.rates[item]
     }
 
+    /// The answers of `row` to the question of this `answer`, which is one of them.
+    fn question<'r>(
+        &self,
+        row: Row<'r>,
+        answer: (usize, bool),
+    ) -> impl Iterator<Item = (usize, bool)> + 'r {
+        let steps = self.q.question(answer.0);
+        steps.map(move |step| if step == answer.0 { answer } else { (step, row.is_right(step)) })
+    }
+
     /// Each item, as it is keyed, with all the others. Those that are `reversed` count the other way.
     pub fn with_rest(&self, reversed: &[bool]) -> Result<Vec<Option<Correlation>>> {
         let signs: Vec<f64> = reversed.iter().map(|&is| if is { -1.0 } else { 1.0 }).collect();
         let lead = |answer: (usize, bool)| signs[answer.0] * self.lead(answer);
         self.correlate(|row, moments| {
             let answered = row.n_answers();
-            if answered < 2 {
-                return;
-            }
             let total: f64 = row.answers().map(lead).sum();
-            let per_other = 1.0 / (answered - 1) as f64;
             for (item, right) in row.answers() {
-                moments[item].add(f64::from(right), (total - lead((item, right))) * per_other);
+                let n_others = answered.saturating_sub(self.q.question(item).len());
+                if n_others > 0 {
+                    let own: f64 = self.question(row, (item, right)).map(lead).sum();
+                    moments[item].add(f64::from(right), (total - own) / n_others as f64);
+                }
             }
         })
     }
@@ -93,8 +108,8 @@ impl Leads<'_> {
                     let related = row.answers().filter(|&(other, _)| counts(item, other));
                     related.fold((0.0, 0.0), |(sum, n), answer| (sum + self.lead(answer), n + 1.0))
                 });
-                if counts(item, item) {
-                    (total, n) = (total - self.lead((item, right)), n - 1.0);
+                for own in self.question(row, (item, right)).filter(|own| counts(item, own.0)) {
+                    (total, n) = (total - self.lead(own), n - 1.0);
                 }
                 if n > 0.0 {
                     moments[item].add(f64::from(right), total / n);
@@ -184,6 +199,19 @@ mod tests {
         assert_eq!(statistics.tallies[1], Tally { answered: 4, right: 1 });
         assert!((statistics.rest_correlations[0].unwrap() - 3f64.sqrt().recip()).abs() < 1e-12);
         assert_eq!(statistics.rest_correlations[2..], [None, None]);
+    }
+
+    #[test]
+    fn a_step_is_held_against_the_other_questions_alone() {
+        let codes = array![[1, 1, 1], [1, 0, 1], [0, 9, 0], [0, 9, 0]];
+        let (test, students) =
+            (Test::from_bits(&[1; 3], 1).in_steps(&[2, 1]), Observations::of(codes));
+        let statistics = ItemStatistics::new(&test, &students, Progress::unwatched()).unwrap();
+        assert_eq!(statistics.tallies[1], Tally { answered: 2, right: 1 });
+        for (found, expected) in statistics.rest_correlations.iter().zip([1.0, 3f64.sqrt().recip()])
+        {
+            assert!((found.unwrap() - expected).abs() < 1e-12);
+        }
     }
 
     #[test]

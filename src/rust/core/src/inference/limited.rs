@@ -6,13 +6,15 @@
 //!
 //! With gaps, each margin comes from the students who answered its items, and two margins covary
 //! only through the students that they share. That holds if the gaps do not depend on the answers.
+//! Those of later steps do, so a step counts as right when the score came so far, and as wrong
+//! otherwise. Two steps of one question then make no margin of their own.
 
 use ndarray::{s, Array1, Array2, ArrayView2, Axis};
 
 use super::algebra::{add_products, whiten, zeros};
 use super::Fitted;
 use crate::model::Model;
-use crate::{memory, ItemModel, Observations, Progress, Responses, Result};
+use crate::{memory, ItemModel, Observations, Progress, QMatrix, Responses, Result};
 
 /// A margin that gaps leave with fewer students than this is too far from normal, and is left out.
 const FEWEST_STUDENTS: usize = 20;
@@ -44,7 +46,8 @@ pub fn m2(
 ) -> Result<LimitedInformation> {
     model.test().check(observations)?;
     let fitted = Fitted::new(model, item_model)?;
-    let margins = margins(observations.responses(), progress)?;
+    let responses = observations.responses().counted_from_start(model.test().q());
+    let margins = margins(model.test().q(), &responses, progress)?;
     let success = fitted.success_by_profile()?;
 
     // A row for each margin: its derivatives, and last its residual.
@@ -60,12 +63,7 @@ pub fn m2(
     let departures = columns.slice(s![.., fitted.n_item_parameters..n]);
     fitted.add_covariance_between_profiles(departures, &mut covariance, progress.part(0.2))?;
     fitted.add_covariance_within_profiles(&margins, &success, &mut covariance, progress)?;
-    allow_for_students(
-        &margins,
-        observations.responses().has_missing(),
-        &mut covariance,
-        progress,
-    )?;
+    allow_for_students(&margins, responses.has_missing(), &mut covariance, progress)?;
 
     let white = whiten(covariance, columns, progress.part(0.6))?.columns;
     let mut products = zeros(n + 1, n + 1)?;
@@ -80,7 +78,7 @@ pub fn m2(
     })
 }
 
-fn margins(responses: &Responses, progress: Progress) -> Result<Vec<Margin>> {
+fn margins(q: &QMatrix, responses: &Responses, progress: Progress) -> Result<Vec<Margin>> {
     let (n_items, n_words) = (responses.n_items(), responses.n_students().div_ceil(64));
     let sets = || (0..n_items).map(|_| memory::zeros(n_words)).collect::<Result<Vec<Vec<u64>>>>();
     let (mut answered, mut right) = (sets()?, sets()?);
@@ -93,7 +91,8 @@ fn margins(responses: &Responses, progress: Progress) -> Result<Vec<Margin>> {
         }
     }
     let (fewest, mut margins) = (rows.count().clamp(1, FEWEST_STUDENTS), Vec::new());
-    for (a, b) in (0..n_items).flat_map(|a| (a..n_items).map(move |b| (a, b))) {
+    let partners = |a| std::iter::once(a).chain(q.question(a).end..n_items);
+    for (a, b) in (0..n_items).flat_map(|a| partners(a).map(move |b| (a, b))) {
         progress.check()?;
         let n_students = n_shared(&answered[a], &answered[b]);
         if n_students >= fewest as f64 {
@@ -133,11 +132,12 @@ fn allow_for_students(
 }
 
 impl Fitted<'_> {
-    /// Items by profiles.
+    /// Items by profiles: the chance of passing each, and any steps before it.
     fn success_by_profile(&self) -> Result<Array2<f64>> {
         let mut table = zeros(self.space.test().n_items(), self.shares.len())?;
         for ((item, profile), success) in table.indexed_iter_mut() {
-            *success = self.success[self.space.cells(item)[profile] as usize];
+            let of_step = |step| self.success[self.space.cells(step)[profile] as usize];
+            *success = self.space.test().q().chance_from_start(item, of_step);
         }
         Ok(table)
     }
@@ -150,9 +150,12 @@ impl Fitted<'_> {
             let (first, second) = (success[[a, profile]], success[[b, profile]]);
             let sides: &[_] = if a == b { &[(a, 1.0)] } else { &[(a, second), (b, first)] };
             for &(item, other) in sides {
-                let cell = self.space.cells(item)[profile] as usize;
-                for &(parameter, slope) in &self.gradients[cell] {
-                    of_items[parameter] += share * other * slope;
+                for step in self.space.test().q().question(item).start..=item {
+                    let cell = self.space.cells(step)[profile] as usize;
+                    let other_steps = success[[item, profile]] / self.success[cell];
+                    for &(parameter, slope) in &self.gradients[cell] {
+                        of_items[parameter] += share * other * other_steps * slope;
+                    }
                 }
             }
             of_weights[profile] = first * sides[0].1;
@@ -177,7 +180,7 @@ impl Fitted<'_> {
         add_products(covariance, weighted.view(), progress)
     }
 
-    /// Given the profile, two margins covary only through an item that both have.
+    /// Given the profile, two margins covary only through a question that both have.
     fn add_covariance_within_profiles(
         &self,
         margins: &[Margin],
@@ -185,25 +188,32 @@ impl Fitted<'_> {
         covariance: &mut Array2<f64>,
         progress: Progress,
     ) -> Result<()> {
-        let noise = success.mapv(|p| p * (1.0 - p));
-        for item in 0..success.nrows() {
-            progress.check()?;
-            let weights: Array1<f64> = &noise.row(item) * &ndarray::aview1(self.shares);
+        let q = self.space.test().q();
+        // Of two steps of one question, under each profile. Who passes the later has passed both.
+        let noise = |a: usize, b: usize| -> Array1<f64> {
+            &success.row(a.max(b)) - &(&success.row(a) * &success.row(b))
+        };
+        let side = |item: usize| {
             let (places, partners): (Vec<usize>, Vec<usize>) = (margins.iter().enumerate())
                 .filter(|(_, margin)| margin.items.contains(&item))
                 .map(|(place, margin)| (place, margin.items[0] + margin.items[1] - item))
                 .unzip();
             let mut others = success.select(Axis(0), &partners);
-            for (at, (&place, &partner)) in places.iter().zip(&partners).enumerate() {
-                if partner == item {
-                    others.row_mut(at).fill(1.0);
-                } else if partner > item {
-                    // The variance of a product also has the product of the variances.
-                    covariance[[place, place]] += weights.dot(&noise.row(partner));
-                }
+            if let Some(alone) = partners.iter().position(|&partner| partner == item) {
+                others.row_mut(alone).fill(1.0);
             }
-            for ((row, column), value) in (&others * &weights).dot(&others.t()).indexed_iter() {
-                covariance[[places[row], places[column]]] += value;
+            (places, partners, others)
+        };
+        for (a, b) in (0..q.n_items()).flat_map(|a| q.question(a).map(move |b| (a, b))) {
+            progress.check()?;
+            let weights = noise(a, b) * ndarray::aview1(self.shares);
+            let ((rows, ours, left), (columns, theirs, right)) = (side(a), side(b));
+            for ((row, column), value) in (left * &weights).dot(&right.t()).indexed_iter() {
+                let (x, y) = (ours[row], theirs[column]);
+                // Where they share both questions, the product of the two covariances counts once.
+                let shares_both = x > a && q.question(x).contains(&y);
+                let product = if shares_both { weights.dot(&noise(x, y)) } else { 0.0 };
+                covariance[[rows[row], columns[column]]] += value + product;
             }
         }
         Ok(())

@@ -78,7 +78,15 @@ mod tests {
 
     /// Fits to many classes from one model of 8 items and 2 skills, with some answers `missing`.
     fn replications(model: ItemModel, missing: f64) -> impl Iterator<Item = (Model, Observations)> {
-        let test = Test::from_bits(&[1, 2, 1, 2, 1, 2, 3, 3], 2);
+        replications_in_steps(model, missing, &[1; 8])
+    }
+
+    fn replications_in_steps(
+        model: ItemModel,
+        missing: f64,
+        sizes: &[usize],
+    ) -> impl Iterator<Item = (Model, Observations)> {
+        let test = Test::from_bits(&[1, 2, 1, 2, 1, 2, 3, 3], 2).in_steps(sizes);
         let items = [Item { model, guess: 0.2, slip: 0.15 }; 8];
         let success = draw_success(test.q(), &items, &mut stream(1, 0));
         let truth = Model::listed(&test, &success, &[0.3, 0.2, 0.2, 0.3]).unwrap();
@@ -87,7 +95,8 @@ mod tests {
         (0..200).map(move |class| {
             let mut rng = stream(2, class);
             let (_, students) = truth.students(1500, &mut rng);
-            let students = students.responses().filter(|_| !rng.random_bool(missing)).into();
+            let is_kept = |_| !rng.random_bool(missing);
+            let students = students.responses().filter_questions(test.q(), is_kept).into();
             (em::fit(&test, &students, settings, Progress::unwatched()).unwrap().0.model, students)
         })
     }
@@ -104,6 +113,18 @@ mod tests {
             }
             assert!((mean - df as f64).abs() < 1.3, "{model:?} averages {mean}");
         }
+    }
+
+    #[test]
+    fn m2_averages_its_degrees_of_freedom_with_partial_credit() {
+        // Steps of one question take 5 of the 36 margins away.
+        let mut mean = 0.0;
+        for (fit, students) in replications_in_steps(ItemModel::Dina, 0.1, &[3, 2, 1, 2]) {
+            let found = m2(&fit, ItemModel::Dina, &students, Progress::unwatched()).unwrap();
+            assert_eq!(found.df, 12);
+            mean += found.m2 / 200.0;
+        }
+        assert!((mean - 12.0).abs() < 1.1, "it averages {mean}");
     }
 
     #[test]

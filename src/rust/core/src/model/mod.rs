@@ -23,6 +23,7 @@ pub use self::posterior::Posterior;
 pub(crate) use self::scoring::temper;
 pub use self::scoring::Scoring;
 pub(crate) use self::scoring::{evenly_chosen, is_evenly_chosen};
+pub(crate) use self::success::Chance;
 use crate::error::ensure;
 use crate::likelihood::ProfileSpace;
 use crate::observations::Cohort;

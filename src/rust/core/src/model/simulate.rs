@@ -18,7 +18,7 @@ impl Draw {
         let mut responses = Responses::with_room(profiles.len(), test.n_items())?;
         for some in profiles.chunks(1024) {
             for &profile in some {
-                responses.push_complete(|item| {
+                responses.push_attempt(test.q(), |item| {
                     rng.random::<f64>() < self.success[test.cell(item, profile)]
                 });
             }

@@ -14,13 +14,32 @@ use super::{evenly_chosen, Draw, Model, Scoring};
 use crate::likelihood::{Kernel, ProfileSpace};
 use crate::population::Priors;
 use crate::simd::{padded, vectorize, Buffer};
-use crate::{memory, Observations, Progress, Responses, Result};
+use crate::{memory, Observations, Progress, Responses, Result, Test};
 
 /// A table is filled in parts of about this many values, so that it is not held twice.
 const PART_VALUES: usize = 1 << 22;
 
+/// The two chances of a step. Without partial credit they are the same.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Chance {
+    OnceReached,
+    /// Of passing the steps before it as well.
+    FromStart,
+}
+
+impl Chance {
+    #[inline]
+    fn of(self, test: &Test, item: usize, success: impl Fn(usize) -> f64) -> f64 {
+        match self {
+            Self::OnceReached => known(success(item)),
+            Self::FromStart => test.q().chance_from_start(item, |step| known(success(step))),
+        }
+    }
+}
+
 impl Model {
-    /// Students by items. A student's row does not depend on the other students.
+    /// Students by items: the chance of passing each, and any steps before it. A student's row
+    /// does not depend on the other students.
     pub fn expected_success(
         &self,
         students: &Observations,
@@ -38,8 +57,9 @@ impl Model {
             let end = ends.into_iter().find(|end| !is_inside(end)).unwrap_or(n_students);
             let part = &everyone[std::mem::replace(&mut first, end)..end];
             let progress = progress.part(part.len() as f64 / n_students as f64);
+            let some = students.select(part)?;
             let rows =
-                self.map_success(&students.select(part)?, None, |_, p| p.to_vec(), progress)?;
+                self.map_success(&some, Chance::FromStart, None, |_, p| p.to_vec(), progress)?;
             for (&student, row) in part.iter().zip(rows) {
                 table.row_mut(student).assign(&aview1(&row));
             }
@@ -52,19 +72,20 @@ impl Model {
     pub(crate) fn map_success<T: Send>(
         &self,
         students: &Observations,
+        chance: Chance,
         asked: Option<&Responses>,
         summarise: impl Fn(usize, &[f64]) -> T + Sync,
         progress: Progress,
     ) -> Result<Vec<T>> {
         let Some(space) = self.space_for(students)? else {
-            return self.map_sampled_success(students, asked, summarise, progress);
+            return self.map_sampled_success(students, chance, asked, summarise, progress);
         };
         let (draws, n_rows) = (self.scoring_draws(), students.n_students());
         let block_rows = (BLOCK_VALUES / padded::<f64>(space.n_profiles())).clamp(64, 1024);
         in_blocks(n_rows, block_rows, |block| {
             let rows = students.select(&block.clone().collect::<Vec<_>>())?;
             let progress = progress.part(block.len() as f64 / n_rows as f64);
-            let table = listed_success(space, &draws, &rows, progress)?;
+            let table = listed_success(space, &draws, &rows, chance, progress)?;
             let chances = table.as_slice().expect("it is by row").chunks_exact(table.ncols());
             Ok(block.zip(chances).map(|(student, chances)| summarise(student, chances)).collect())
         })
@@ -73,6 +94,7 @@ impl Model {
     fn map_sampled_success<T: Send>(
         &self,
         students: &Observations,
+        chance: Chance,
         asked: Option<&Responses>,
         summarise: impl Fn(usize, &[f64]) -> T + Sync,
         progress: Progress,
@@ -91,10 +113,10 @@ impl Model {
             let of_walk = |student, Walk { visits, .. }: Walk| {
                 let mut chances = vec![0.0; test.n_items()];
                 for item in items_of(student) {
-                    let chance = |&(draw, profile): &(&Draw, _)| {
-                        known(draw.success[test.cell(places[item], profile)])
+                    let of_visit = |&(draw, profile): &(&Draw, _)| {
+                        chance.of(test, places[item], |step| draw.success[test.cell(step, profile)])
                     };
-                    chances[item] = visits.iter().map(chance).sum::<f64>() / visits.len() as f64;
+                    chances[item] = visits.iter().map(of_visit).sum::<f64>() / visits.len() as f64;
                 }
                 summarise(student, &chances)
             };
@@ -113,7 +135,8 @@ impl Model {
                 items.iter().for_each(|&item| chances[item] = 0.0);
                 chains.walk(&mut walker, (&rows, student), |draw, profile| {
                     for &item in &items {
-                        chances[item] += known(draws[draw].0[test.cell(places[item], profile)]);
+                        let success = |step| draws[draw].0[test.cell(step, profile)];
+                        chances[item] += chance.of(test, places[item], success);
                     }
                 });
                 items.iter().for_each(|&item| chances[item] /= chains.n_visits() as f64);
@@ -156,6 +179,7 @@ fn listed_success(
     space: &ProfileSpace,
     draws: &[&Draw],
     rows: &Observations,
+    chance: Chance,
     progress: Progress,
 ) -> Result<Array2<f64>> {
     let (n_rows, n_items, n_profiles) =
@@ -174,8 +198,10 @@ fn listed_success(
             line.iter_mut().for_each(|weight| *weight *= scale);
         });
         for (item, column) in by_profile.columns_mut().into_iter().enumerate() {
-            let cells = column.into_iter().zip(space.cells(item));
-            cells.for_each(|(chance, &cell)| *chance = known(success[cell as usize]));
+            for (profile, value) in column.into_iter().enumerate() {
+                let of_step = |step| success[space.cells(step)[profile] as usize];
+                *value = chance.of(space.test(), item, of_step);
+            }
         }
         let weights = ArrayView2::from_shape((n_rows, stride), &lines[..]).expect("a line a row");
         let (weights, _padding) = weights.split_at(ndarray::Axis(1), n_profiles);

@@ -6,6 +6,7 @@ mod context;
 mod responses;
 mod row;
 mod sorting;
+mod steps;
 mod tallies;
 
 pub use collapsed::Collapsed;

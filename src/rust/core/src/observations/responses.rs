@@ -139,6 +139,21 @@ impl Responses {
         }));
     }
 
+    /// Adds a student, whose answers come in the order of their items.
+    #[inline]
+    pub fn push_answers(&mut self, answers: impl Iterator<Item = (usize, bool)>) {
+        let mut answers = answers.peekable();
+        self.push(std::iter::from_fn(|| {
+            let block = answers.peek()?.0 / BLOCK_ITEMS;
+            let mut word = Word { block: block as u16, answered: 0, right: 0 };
+            while let Some((item, right)) = answers.next_if(|next| next.0 / BLOCK_ITEMS == block) {
+                word.answered |= 1 << (item % BLOCK_ITEMS);
+                word.right |= u16::from(right) << (item % BLOCK_ITEMS);
+            }
+            Some(word)
+        }));
+    }
+
     /// Adds the students of `other` below.
     pub fn append(&mut self, other: &Self) -> Result<()> {
         assert_eq!(self.n_items, other.n_items);

@@ -54,6 +54,12 @@ impl<'a> Row<'a> {
         self.0.iter().map(|word| word.right.count_ones() as usize).sum()
     }
 
+    #[inline]
+    pub fn is_right(self, item: usize) -> bool {
+        let found = self.0.binary_search_by_key(&(item / BLOCK_ITEMS), |word| word.block.into());
+        found.is_ok_and(|place| self.0[place].right >> (item % BLOCK_ITEMS) & 1 == 1)
+    }
+
     /// Each item that was answered, in order, and whether the answer was right.
     #[inline(always)]
     pub fn answers(self) -> Answers<'a> {

@@ -8,7 +8,7 @@ use crate::model::Model;
 use crate::network::Examples;
 use crate::observations::Row;
 use crate::random::{stream, Generator};
-use crate::{memory, Error, Observations, Progress, Responses, Result};
+use crate::{memory, Error, Observations, Progress, QMatrix, Responses, Result};
 
 /// Students are simulated in blocks of this size, each from its own draw and random stream.
 const BLOCK: usize = 256;
@@ -48,9 +48,9 @@ impl Lessons {
             let (mut rng, unreported) = (stream(seed, block as u64), progress.part(0.0));
             let (profiles, complete) = calibration.simulate(BLOCK, &mut rng, unreported)?;
             let mut responses = Responses::new(complete.n_items());
-            complete
-                .rows()
-                .for_each(|row| push_with_omissions(&mut responses, row, real, &mut rng));
+            for row in complete.rows() {
+                push_with_omissions(&mut responses, calibration.test().q(), row, real, &mut rng);
+            }
             let students = Observations::from(responses);
             // A target need not be exact: the network averages the noise of a few draws away.
             let mastery = calibration.rough_mastery(&students, &profiles, &mut rng, unreported)?;
@@ -101,22 +101,23 @@ impl Lessons {
 /// A later student may skip what nobody has skipped yet, so the others skip at random or stop early.
 fn push_with_omissions(
     responses: &mut Responses,
+    q: &QMatrix,
     complete: Row,
     real: &Responses,
     rng: &mut Generator,
 ) {
-    let words = complete.words();
+    let is_right = |item| complete.is_right(item);
     if !rng.random_bool(INVENTED_OMISSIONS) {
-        let seen = real.row(rng.random_range(0..real.n_students())).words().iter();
-        return responses
-            .push(seen.map(|seen| words[usize::from(seen.block)].within(seen.answered)));
+        let seen = real.row(rng.random_range(0..real.n_students())).answers();
+        return responses.push_answers(q.attempt(seen.map(|(item, _)| item), is_right));
     }
     // Squared, so that a few omissions are commoner than many.
     let rate = rng.random::<f64>().powi(2);
     if rng.random_bool(EARLY_STOPS) {
         let reached = ((1.0 - rate) * real.n_items() as f64) as usize;
-        responses.push(words.iter().map(|word| word.filter(|item| item < reached)));
+        responses.push_answers(q.attempt(0..reached, is_right));
     } else {
-        responses.push(words.iter().map(|word| word.filter(|_| !rng.random_bool(rate))));
+        let items = (0..q.n_items()).filter(|_| !rng.random_bool(rate));
+        responses.push_answers(q.attempt(items, is_right));
     }
 }
