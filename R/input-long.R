@@ -85,7 +85,8 @@ check_filled <- function(codes, answers, what, cells, class, call) {
 
 # Ids may well differ only in case, but those that were typed may not be meant to.
 mention_alike_ids <- function(ids) {
-  folded <- if (!are_digits(ids)) fold_text(ids)
+  typed <- grep("[^a-z0-9_.@-]", ids, perl = TRUE, useBytes = TRUE)
+  folded <- replace(ids, typed, fold_text(ids[typed]))
   second <- anyDuplicated(folded)
   if (second > 0) {
     warn_dualqnet(

@@ -40,7 +40,8 @@ is_blank <- function(x) {
 
 # What people and programs write where there is nothing to write.
 is_gap_mark <- function(text) {
-  grepl("^([-.?*_\u2013\u2014]+|#?n/a[.]?|n[.]a[.]?|null)$", text, ignore.case = TRUE)
+  marks <- "^([-.?*_\u2013\u2014]+|#?n/a[.]?|n[.]a[.]?|null|nan|#[a-z/0]+[!?])$"
+  grepl(marks, text, ignore.case = TRUE)
 }
 
 is_binary <- function(x, missing = NULL) {
@@ -92,12 +93,20 @@ parse_scores <- function(x, missing = NULL, most = 1L) {
 readable_text <- function(x) {
   invalid <- which(!validEnc(x))
   x[invalid] <- iconv(x[invalid], "UTF-8", "UTF-8", sub = "?")
-  gsub("^[\\s\u00a0\u200b\u3000\ufeff]+|[\\s\u00a0\u200b\u3000\ufeff]+$", "", x, perl = TRUE)
+  # In an ASCII locale, gsub() would spell out the bytes of UTF-8 that is not marked as such.
+  bare <- if (!l10n_info()[["UTF-8"]]) which(Encoding(x) == "unknown" & validUTF8(x))
+  if (length(bare) > 0) Encoding(x[bare]) <- "UTF-8"
+  x <- gsub("^[\\s\u00a0\u200b\u3000\ufeff]+|[\\s\u00a0\u200b\u3000\ufeff]+$", "", x, perl = TRUE)
+  if (length(bare) > 0) Encoding(x[bare]) <- "unknown"
+  x
 }
 
-# Without case and spaces. A space between digits stays, or "1 1/2" would be "11/2".
+# Without case and spaces, and with one form of each accent, quote and full-width character. A space
+# between digits stays, or "1 1/2" would be "11/2". So do powers, which NFKC would make digits.
 fold_text <- function(x, ignore_case = TRUE) {
-  x <- gsub("[\\s\u00a0\u200b\u202f\u3000]+", " ", if (ignore_case) tolower(x) else x, perl = TRUE)
+  x <- utf8::utf8_normalize(x, map_case = ignore_case, map_quote = TRUE, remove_ignorable = TRUE)
+  x <- chartr("\uff01-\uff5e\u2212", "!-~-", x)
+  x <- gsub("[\\s\u00a0\u202f\u3000]+", " ", x, perl = TRUE)
   gsub("(?<![0-9]) | (?![0-9])", "", x, perl = TRUE)
 }
 

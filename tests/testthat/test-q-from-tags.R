@@ -56,3 +56,10 @@ test_that("commas that a file does not quote are noticed", {
   expect_refusal(read("item,skills,", "Q7,add,carry"))
   expect_warning(read("item,skills", "Q7,add,carry,add"), "both a skill and an item")
 })
+
+test_that("an accent is one letter, however it is stored and in an ASCII locale too", {
+  expect_identical(colnames(tags_of("r\u00e9duire", "Re\u0301duire")), "r\u00e9duire")
+  unmarked <- `Encoding<-`(c("r\u00e9duire", "add, r\u00e9duire"), "unknown")
+  withr::local_locale(LC_CTYPE = "C")
+  expect_identical(colnames(tags_of(unmarked)), c(unmarked[1], "add"))
+})

@@ -95,3 +95,11 @@ test_that("the vignette's export, key and tags are its marked sheet and its Q-ma
   marked <- prepare_data(read("marks.csv"), read("skills.csv"), "Student", "-")
   expect_clean(prepare_data(scored, q, "Student"), marked$responses, marked$q)
 })
+
+test_that("accents, widths and minus signs have one form, and powers stay powers", {
+  choices <- data.frame(
+    Q1 = c("CAFE\u0301", "cafe"), Q2 = c("\u2212\uff10.\uff15", "0.5"), Q3 = c("10\u00b2", "102")
+  )
+  scored <- score_choices(choices, c(Q1 = "caf\u00e9", Q2 = -0.5, Q3 = "10\u00b2"))
+  expect_identical(scored, data.frame(Q1 = 1:0, Q2 = 1:0, Q3 = 1:0))
+})
