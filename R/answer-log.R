@@ -22,7 +22,9 @@
 #' @param group,time,weights The names of columns that hold each student's group, the occasion of
 #'   each answer and each student's weight. With `time`, results have a row for each student on
 #'   each occasion, and an item that is answered on two occasions is no repeat. The group and the
-#'   weight must be the same in all of a student's answers on one occasion.
+#'   weight must be the same in all of a student's answers on one occasion. An estimator uses them
+#'   without being told again: see [dualqnet_groups]. [fit_npc()] and [train_network()] score each
+#'   row on its own, and refuse weights.
 #' @param missing Codes for the score that mean "no answer", such as `c(9, 99)` or `"-"`.
 #' @return An object of class `dualqnet_log`, to give as `responses` or `newdata`. It knows its
 #'   ids, so an estimator needs no `id`.
@@ -107,14 +109,4 @@ mark_item <- function(marks, log) {
 
 mark_score <- function(marks, log) {
   (marks - 1L) %% length(log$scores) + 1L
-}
-
-#' @export
-dim.dualqnet_log <- function(x) {
-  c(length(x$ids), length(x$items))
-}
-
-#' @export
-dimnames.dualqnet_log <- function(x) {
-  list(x$ids, x$items)
 }

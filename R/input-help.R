@@ -26,7 +26,11 @@
 #' Columns may be integer, double, logical, factor, labelled or text (`"1"`, `" 0"`, `"1.0"`,
 #' `"TRUE"`). A factor is read by its labels and a labelled column by its values. Blanks, `"NA"`
 #' and values that an SPSS file declares missing are missing. Any other code must be listed in
-#' `missing`. Scores above 1 must be [declared][partial_credit], and the letters of options scored.
+#' `missing`. Scores above 1 must be [declared][partial_credit].
+#'
+#' The options that students chose must go through [score_choices()] first. That includes true or
+#' false, since `TRUE` is read here as a right answer. A table with a row per answer must go through
+#' [answer_log()].
 #'
 #' A missing answer is no evidence either way. If a skipped item should count as wrong, enter 0.
 #' A sheet of only 1s and blanks, or only 0s and blanks, is refused until its blanks are filled in.

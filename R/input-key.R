@@ -43,7 +43,8 @@ check_key_filled <- function(options, call) {
 key_from_table <- function(key, headers, call) {
   table <- as_table(key, "key", call)
   table <- drop_padding(drop_columns(table, spacer_columns(table)))
-  text <- lapply(table$columns, function(j) clean_text(as_text(table_column(table, j)), "key", call))
+  column_text <- function(j) clean_text(as_text(table_column(table, j)), "key", call)
+  text <- lapply(table$columns, column_text)
   names(text) <- table$names[table$columns]
   count_items <- function(x) sum(!is.na(match_names(unique(x[!is_blank(x)]), headers)))
   down <- c(text, list(clean_text(as.character(table$row_names), "key", call)))

@@ -73,21 +73,10 @@ is_shifted <- function(table, wanted) {
     !all(columns_where(table, is_item) %in% match_names(wanted, table$names))
 }
 
-# A long table has its `items` in a column and not in its header, and repeats them or its students.
 check_not_long <- function(table, items, call) {
-  if (is.matrix(table$cells) && !any(is_item_header(table$names)) && !is.character(table$cells) ||
-        share_names(items, table$names)) {
-    return()
-  }
-  top <- function(j) table_column(table, j)[seq_len(min(table$n, 1000))]
-  labels <- Filter(function(j) !is_binary(top(j)), table$columns)
-  holds_items <- function(j) {
-    values <- unique(readable_text(as_text(top(j))))
-    is_item_header(table$names[j]) && !(length(table$columns) - length(items)) %in% 0:1 ||
-      !are_digits(values) && mean(values %in% items) > 0.5
-  }
-  column <- Find(holds_items, labels)
-  if (!is.null(column) && any(vapply(labels, function(j) anyDuplicated(top(j)) > 0, NA))) {
+  is_all_scores <- is.numeric(table$cells) && !any(is_item_header(table$names))
+  column <- if (!is_all_scores && !share_names(items, table$names)) long_item_column(table, items)
+  if (!is.null(column)) {
     abort_dualqnet(
       c(
         "{.arg {table$arg}} seems to have a row per answer, with the items in its column
@@ -97,6 +86,19 @@ check_not_long <- function(table, items, call) {
       c("long_table", "layout"), call
     )
   }
+}
+
+# A long table has its `items` in a column, and repeats them or its students.
+long_item_column <- function(table, items) {
+  top <- function(j) table_column(table, j)[seq_len(min(table$n, 1000))]
+  labels <- Filter(function(j) !is_binary(top(j)), table$columns)
+  could_be_wide <- (length(table$columns) - length(items)) %in% 0:1
+  holds_items <- function(j) {
+    values <- unique(readable_text(as_text(top(j))))
+    is_item_header(table$names[j]) && !could_be_wide ||
+      !are_digits(values) && mean(values %in% items) > 0.5
+  }
+  if (any(vapply(labels, function(j) anyDuplicated(top(j)) > 0, NA))) Find(holds_items, labels)
 }
 
 is_item_header <- function(names) {

@@ -41,6 +41,16 @@ check_log_columns <- function(log, columns, call) {
   }
 }
 
+# Only a log can bring weights to an estimator that has no argument for them.
+check_unweighted <- function(data, call = rlang::caller_env()) {
+  if (!is.null(data$blueprint$context$columns$weights)) {
+    abort_dualqnet(
+      c("This method takes no weights.", i = "Make the log without {.arg weights}."),
+      "argument", call
+    )
+  }
+}
+
 # The log's carried columns, under the names that a fit has for their roles.
 log_extra <- function(log, blueprint) {
   names <- utils::modifyList(log$columns, as.list(blueprint$context$columns))
@@ -48,7 +58,8 @@ log_extra <- function(log, blueprint) {
 }
 
 read_log <- function(log, blueprint, arg, call) {
-  is_used <- matrix(tabulate(log$marks, length(log$scores) * ncol(log)) > 0, ncol = ncol(log))
+  shape <- c(length(log$scores), length(log$items))
+  is_used <- array(tabulate(log$marks, prod(shape)) > 0, shape)
   most <- highest_scores(blueprint)
   scores <- parse_scores(log$scores, blueprint$missing, max(most))
   check_no_late_codes(log, is.na(scores), call)

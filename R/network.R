@@ -72,6 +72,7 @@ train_network <- function(responses, mastery, q, interactions = NULL,
                           max_score = NULL) {
   control <- prepare_train_control(control)
   data <- prepare_data(responses, q, id, missing, max_score = max_score)
+  check_unweighted(data)
   data <- with_steps_of(start, data, "start", rlang::current_env())
   asked <- list(
     architecture = if (!base::missing(architecture)) rlang::arg_match(architecture),

@@ -55,6 +55,7 @@ fit_npc <- function(responses, q, method = c("gnpc", "npc"), hierarchy = NULL, i
     distance = rlang::arg_match(distance, c("hamming", "weighted"))
   )
   data <- prepare_data(responses, q, id, missing, max_score = max_score, call = call)
+  check_unweighted(data, call)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, method, prerequisites, call = call)
 

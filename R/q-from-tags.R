@@ -46,7 +46,7 @@ q_from_tags <- function(table, item, skills, sep = ",") {
 # Far more than a fit takes, so that a platform's whole list can be read and then cut down.
 most_tags <- 2000
 
-# Each `skill` that is written down, with its `item` and its `row`. A blank cell gives a blank skill.
+# Each `skill` that is written down, with its `item` and its `row`. A blank cell gives NA.
 read_tags <- function(table, item, skills, sep, call) {
   several <- if (is.character(skills) && length(skills) > 1) as.list(skills) else list(skills)
   names <- c(list(item = item), rlang::set_names(several, rep("skills", length(several))))

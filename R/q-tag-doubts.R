@@ -8,6 +8,7 @@ mention_doubtful_skills <- function(q, sep) {
       sprintf("%s may be several skills, or a part of one. Check `sep`.",
               describe_tags(q, which(is_badly_split(skills))))
     },
+    sprintf("%s may mean no skill.", describe_tags(q, which(tolower(skills) %in% c("none", "na")))),
     # A reader wraps the end of a row with unquoted commas into a row of its own.
     sprintf("%s is both a skill and an item.",
             describe_tags(q, which(skills %in% rownames(q) & grepl("[[:alpha:]]{2}", skills))))

@@ -8,8 +8,8 @@
 #' `"(a)"`, `"a)"` and `"a."` are `"a"`, and `"T"` and `"F"` are `TRUE` and `FALSE`.
 #'
 #' A blank stays missing, and is no evidence either way. A warning points out a key that no student
-#' chose (`dualqnet_warning_unchosen_key`), and a mark such as `"-"` that was scored as wrong but may
-#' mean no answer (`dualqnet_warning_scored_gap`).
+#' chose (`dualqnet_warning_unchosen_key`), and a mark such as `"-"` that was scored as wrong but
+#' may mean no answer (`dualqnet_warning_scored_gap`).
 #'
 #' @section True or false:
 #' The estimators read `TRUE` as a right answer and `FALSE` as a wrong one. If they are what the
@@ -50,7 +50,8 @@ score_choices <- function(choices, key, id = NULL, missing = NULL, ignore_case =
   table <- as_table(choices, "choices", call)
   headers <- table$names
   key <- read_key(key, headers, id, call)
-  check_table_layout(table, names(key$options), call)
+  # In a matrix without names, a row of words is no header.
+  if (any(nzchar(headers))) check_table_layout(table, names(key$options), call)
   table <- take_id_column(table, id, NULL, required = !is.null(id), call)
   columns <- keyed_columns(table, names(key$options), call)
   is_named <- any(nzchar(names(key$options)))
@@ -75,7 +76,9 @@ score_choices <- function(choices, key, id = NULL, missing = NULL, ignore_case =
 }
 
 keyed_columns <- function(table, items, call) {
-  hint <- "Name the key's items as the columns of `choices` are named."
+  hint <- paste0(
+    "Name the key's items as the columns are named: ", quote_names(column_labels(table), 5), "."
+  )
   table$columns[line_up(
     items, table$names[table$columns], "item", "choices", call,
     source = "`key`", spare = TRUE, placeholders = c("", "v"), hint = hint
@@ -150,8 +153,8 @@ check_one_option <- function(options, item, chosen, spell, call) {
           "The key of item {quote_names(item)}, {quote_names(option)}, may be several options. No
            student chose it as it stands.",
           i = "To accept each, give each a row of the key's table.",
-          i = "Or give the key as a list, which is taken as written: {.code list(Q1 = c(\"A\", \"C\"))}
-               accepts either."
+          i = "Or give the key as a list, which is taken as written:
+               {.code list(Q1 = c(\"A\", \"C\"))} accepts either."
         ),
         "key", call
       )

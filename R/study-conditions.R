@@ -25,7 +25,7 @@ prepare_conditions <- function(conditions, least, call) {
 }
 
 is_data_set <- function(x) {
-  is.list(x) && length(dim(x[["responses"]])) == 2
+  is.list(x) && (length(dim(x[["responses"]])) == 2 || is_log(x[["responses"]]))
 }
 
 prepare_pool <- function(pool, call = NULL) {
@@ -37,7 +37,7 @@ prepare_pool <- function(pool, call = NULL) {
   data$responses <- dense_responses(data$responses, call)
   mastery <- prepare_mastery(pool[["mastery"]], data, call = call)
   # With ids, an answer about the wrong students cannot be paired with the truth by position.
-  if (is.null(rownames(pool[["responses"]]))) {
+  if (is.null(rownames(pool[["responses"]])) && !is_log(pool[["responses"]])) {
     rownames(mastery) <- rownames(data$responses) <- paste0("s", seq_len(nrow(mastery)))
   }
   model <- pool[["model"]]

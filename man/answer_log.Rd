@@ -29,7 +29,9 @@ refused.}
 \item{group, time, weights}{The names of columns that hold each student's group, the occasion of
 each answer and each student's weight. With \code{time}, results have a row for each student on
 each occasion, and an item that is answered on two occasions is no repeat. The group and the
-weight must be the same in all of a student's answers on one occasion.}
+weight must be the same in all of a student's answers on one occasion. An estimator uses them
+without being told again: see \link{dualqnet_groups}. \code{\link[=fit_npc]{fit_npc()}} and \code{\link[=train_network]{train_network()}} score each
+row on its own, and refuse weights.}
 
 \item{missing}{Codes for the score that mean "no answer", such as \code{c(9, 99)} or \code{"-"}.}
 }

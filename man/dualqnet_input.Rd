@@ -38,7 +38,11 @@ read with certainty is refused, with an error that names the student, the item a
 Columns may be integer, double, logical, factor, labelled or text (\code{"1"}, \code{" 0"}, \code{"1.0"},
 \code{"TRUE"}). A factor is read by its labels and a labelled column by its values. Blanks, \code{"NA"}
 and values that an SPSS file declares missing are missing. Any other code must be listed in
-\code{missing}. Scores above 1 must be \link[=partial_credit]{declared}, and the letters of options scored.
+\code{missing}. Scores above 1 must be \link[=partial_credit]{declared}.
+
+The options that students chose must go through \code{\link[=score_choices]{score_choices()}} first. That includes true or
+false, since \code{TRUE} is read here as a right answer. A table with a row per answer must go through
+\code{\link[=answer_log]{answer_log()}}.
 
 A missing answer is no evidence either way. If a skipped item should count as wrong, enter 0.
 A sheet of only 1s and blanks, or only 0s and blanks, is refused until its blanks are filled in.

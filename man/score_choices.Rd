@@ -40,8 +40,8 @@ whatever their case and spaces, except that \code{"1 1/2"} is not \code{"11/2"}.
 \code{"(a)"}, \code{"a)"} and \code{"a."} are \code{"a"}, and \code{"T"} and \code{"F"} are \code{TRUE} and \code{FALSE}.
 
 A blank stays missing, and is no evidence either way. A warning points out a key that no student
-chose (\code{dualqnet_warning_unchosen_key}), and a mark such as \code{"-"} that was scored as wrong but may
-mean no answer (\code{dualqnet_warning_scored_gap}).
+chose (\code{dualqnet_warning_unchosen_key}), and a mark such as \code{"-"} that was scored as wrong but
+may mean no answer (\code{dualqnet_warning_scored_gap}).
 }
 \section{True or false}{
 

@@ -117,6 +117,12 @@ test_that("group, time and weights travel with their names and types", {
   expect_identical(log$extra, `rownames<-`(long[c(1:6, 31:32), c("class", "day", "w")], NULL))
   expect_identical(log$columns, list(id = "student", group = "class", time = "day", weights = "w"))
   expect_snapshot(log)
+  expect_error(fit_npc(log, small_q()), "weights", class = "dualqnet_error_argument")
+  wide <- data.frame(student = log$ids, log$extra, read_back(log), row.names = NULL)
+  expect_identical(
+    predict(fit_cdm(log, small_q())),
+    predict(fit_cdm(wide, small_q(), id = "student", group = "class", time = "day", weights = "w"))
+  )
 
   expect_error(log_of(long), "time", class = "dualqnet_error_repeated_answer")
   expect_refusal(log_of(long, "first", weights = "w"))
@@ -135,7 +141,7 @@ test_that("a long table passed as it is names answer_log()", {
   long <- as_long(small_responses())
   fit <- fit_npc(small_responses(), small_q())
   numbered <- transform(long, item = as.integer(factor(item)) + 100)
-  expect_long <- function(work) expect_error(work, "answer_log", class = "dualqnet_error_long_table")
+  expect_long <- function(x) expect_error(x, "answer_log", class = "dualqnet_error_long_table")
   expect_long(fit_cdm(long, small_q(), id = "student"))
   expect_long(fit_cdm(stats::setNames(long, c("a", "b", "c")), small_q()))
   expect_long(fit_cdm(numbered, unname(small_q())))

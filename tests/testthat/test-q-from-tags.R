@@ -25,7 +25,7 @@ test_that("a likely misspelling is pointed out and never merged", {
   slips <- list(
     c("add", "ad"), c("ratio", "ratios"), c("area", "aera"), c("simplify", "simplefi"),
     c("mixed numbers", "mixed-numbers"), c("add", "add."), c("add, carry", "add/carry"),
-    c("1, 2", "1.2"), "fractions (add, subtract)"
+    c("1, 2", "1.2"), "fractions (add, subtract)", c("add", "None")
   )
   for (skills in slips) {
     expect_warning(q <- tags_of(skills), class = "dualqnet_warning_doubtful_skill")

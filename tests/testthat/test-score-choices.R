@@ -46,6 +46,11 @@ test_that("letters with a key give the fit of their scores", {
   expect_identical(predict(fit_cdm(scored, example_q)), predict(fit_cdm(scores, example_q)))
 })
 
+test_that("choices and a key without names pair by position", {
+  scored <- score_choices(rbind(c("A", "C"), c("B", "C")), c("A", "C"))
+  expect_identical(scored, data.frame(V1 = 1:0, V2 = 1L))
+})
+
 test_that("other columns stay as they are, and the ids are also the row names", {
   choices <- data.frame(day = Sys.Date(), name = c("Ana", "Bo"), q1 = c("a)", "(B)"), Q2 = 1:0)
   expected <- data.frame(choices[1:2], Q1 = 1:0, Q2 = 1:0, row.names = choices$name)
