@@ -1,7 +1,7 @@
 //! Diagnostic models: storing them in R, and scoring and simulating with them.
 
 use dualqnet_core::model::{Draw, Model, Scoring};
-use dualqnet_core::population::{Cohorts, Course, FactorTable, Population, Shares};
+use dualqnet_core::population::{Cohorts, Course, FactorTable, Population, Shares, Tilts};
 use dualqnet_core::random::stream;
 use dualqnet_core::{memory, Arrangement, Hierarchy, ItemModel, Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
@@ -48,7 +48,7 @@ pub fn stored_populations(populations: &[&Population]) -> Result<Value> {
     Ok(record!(kind = Value::Strings(vec![kind]), values = values))
 }
 
-/// A model's `cohorts`, for each of its draws. Free groups are of the `pooled` population's kind.
+/// A model's `cohorts`, for each of its draws. Any shares are of the `pooled` population's profiles.
 fn cohorts_of(stored: &Robj, pooled: &Population, n_skills: usize) -> Result<Vec<Option<Cohorts>>> {
     let values = field(stored, "values");
     let values = matrix::<f64>(&values)?;
@@ -57,9 +57,13 @@ fn cohorts_of(stored: &Robj, pooled: &Population, n_skills: usize) -> Result<Vec
     if !(1..=values.nrows()).contains(&n_groups.saturating_mul(n_occasions)) {
         return Err(expected("parameters for each group and occasion"));
     }
-    let kind = match choice(&field(stored, "kind"), &[("free", true), ("course", false)])? {
-        true => Cohorts::Free(vec![pooled.clone(); n_groups]),
-        false => Cohorts::Course(Course::even((n_groups, n_occasions, n_skills))),
+    let kind = match field(stored, "kind").as_str() {
+        Some("free") => Cohorts::Free(vec![pooled.clone(); n_groups]),
+        Some("tilts") => {
+            Cohorts::Tilts(Tilts { base: pooled.clone(), logs: memory::table(n_groups, n_skills)? })
+        }
+        Some("course") => Cohorts::Course(Course::even((n_groups, n_occasions, n_skills))),
+        _ => return Err(expected("a kind of groups")),
     };
     values
         .columns()
@@ -71,8 +75,13 @@ fn cohorts_of(stored: &Robj, pooled: &Population, n_skills: usize) -> Result<Vec
 fn stored_cohorts(draws: &[Draw]) -> Result<Option<Value>> {
     let Some(first) = &draws[0].cohorts else { return Ok(None) };
     let values: Vec<_> = draws.iter().flat_map(|draw| &draw.cohorts).map(Cohorts::values).collect();
+    let kind = match first {
+        Cohorts::Free(_) => "free",
+        Cohorts::Tilts(_) => "tilts",
+        Cohorts::Course(_) => "course",
+    };
     Ok(Some(record!(
-        kind = Value::Strings(vec![if first.course().is_some() { "course" } else { "free" }]),
+        kind = Value::Strings(vec![kind]),
         n_groups = first.shape().0,
         n_occasions = first.shape().1,
         values = by_draw(values.iter().map(Vec::as_slice).collect())?

@@ -1,14 +1,9 @@
 //! Random effects on the log-odds of having a skill learnt, and the moves that update them.
 
+use super::spread::{move_spread, propose_step, propose_stretch, STARTING_SPREAD};
 use super::tally::logs;
 use crate::population::{ability, LEVELS};
 use crate::random::{accepts, normal, Generator};
-
-/// The spread of a kind of effect is exponential with this mean. That lets it fall to none where
-/// nothing differs, and reach the 1 to 1.5 logits by which real classes do.
-pub(super) const MEAN_SPREAD: f64 = 0.7;
-/// Wide, since a chain finds its way down far sooner than up.
-const STARTING_SPREAD: f64 = 1.0;
 
 /// A group, an occasion, whether the skill was learnt before, and the skill.
 pub(super) type Place = [usize; 4];
@@ -98,7 +93,8 @@ impl Effects {
         units.iter().for_each(|unit| students[self.index(unit.place)] += unit.trials.students());
         self.move_each(&students, units, slope, rng);
         if self.learns_spread {
-            self.move_spread(&students, rng);
+            let seen = self.values.iter().zip(&students).filter(|(_, &n)| n > 0.0);
+            move_spread(&mut self.spread, seen.map(|(&value, _)| value), rng);
             self.stretch(&students, units, slope, rng);
         }
         // Effects that no student bears on were summed out of those moves.
@@ -133,20 +129,13 @@ impl Effects {
         slope: &Slope,
         rng: &mut Generator,
     ) {
-        // What a student tells about a logit, at a chance of about 0.15.
-        const INFORMATION: f64 = 0.12;
-        let precision = self.spread.powi(-2);
-        let step = |&n: &f64| {
-            if n > 0.0 {
-                2.0 * normal(rng) / (precision + INFORMATION * n).sqrt()
-            } else {
-                0.0
-            }
+        let propose = |(&value, &n): (&f64, &f64)| match n > 0.0 {
+            true => propose_step(value, self.spread, n, rng),
+            false => (0.0, 0.0),
         };
-        let mut steps: Vec<f64> = students.iter().map(step).collect();
+        let (mut steps, mut gains): (Vec<f64>, Vec<f64>) =
+            self.values.iter().zip(students).map(propose).unzip();
         let fits = self.fits_after(&steps, units, slope);
-        let prior_gain = |(value, step): (&f64, &f64)| -precision * step * (value + step / 2.0);
-        let mut gains: Vec<f64> = self.values.iter().zip(&steps).map(prior_gain).collect();
         units
             .iter()
             .zip(&fits)
@@ -159,24 +148,6 @@ impl Effects {
         self.take(&steps, fits, units);
     }
 
-    /// Moves the spread with the effects held, which is quick where the data fix them.
-    fn move_spread(&mut self, students: &[f64], rng: &mut Generator) {
-        let seen = self.values.iter().zip(students).filter(|(_, &n)| n > 0.0);
-        let (count, squares) =
-            seen.fold((0.0, 0.0), |(n, sum), (value, _)| (n + 1.0, sum + value * value));
-        let log_density = |spread: f64| {
-            (1.0 - count) * spread.ln() - squares / (2.0 * spread * spread) - spread / MEAN_SPREAD
-        };
-        // Effects that have yet to leave zero would drag it there.
-        for _ in 0..if squares > 0.0 { 3 } else { 0 } {
-            let proposal = self.spread * (1.5 * normal(rng) / (count + 1.0f64).sqrt()).exp();
-            if accepts(log_density(proposal) - log_density(self.spread), rng) {
-                self.spread = proposal;
-            }
-        }
-    }
-
-    /// Moves the spread and the effects together, which is quick where the data say little of each.
     fn stretch(
         &mut self,
         students: &[f64],
@@ -184,16 +155,13 @@ impl Effects {
         slope: &Slope,
         rng: &mut Generator,
     ) {
-        // The change is added, so that a spread near zero can leave it in one move.
-        let step = 4.0 / (16.0 + students.iter().sum::<f64>()).sqrt();
-        let proposal = (self.spread + step * normal(rng)).abs();
-        let steps: Vec<f64> =
-            self.values.iter().map(|value| value * (proposal / self.spread - 1.0)).collect();
+        let (factor, prior_gain) = propose_stretch(self.spread, students.iter().sum(), rng);
+        let steps: Vec<f64> = self.values.iter().map(|value| value * (factor - 1.0)).collect();
         let fits = self.fits_after(&steps, units, slope);
         let gain: f64 = units.iter().zip(&fits).map(|(unit, fit)| fit - unit.fit).sum();
-        if accepts(gain - (proposal - self.spread) / MEAN_SPREAD, rng) {
+        if accepts(gain + prior_gain, rng) {
             self.take(&steps, fits, units);
-            self.spread = proposal;
+            self.spread *= factor;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The population of groups and occasions: a [`Course`], whose parts are pooled by as much as the data say.
+//! The population of occasions, and of groups with unlisted profiles: a [`Course`], whose parts are pooled by as much as the data say.
 
 use std::sync::Arc;
 
@@ -41,12 +41,12 @@ impl Outcomes {
         Self { sizes, trials: vec![Trials::default(); sizes.iter().product()] }
     }
 
-    /// Adds what a student had learnt of some `skills`, `before` an occasion and on it.
+    /// Adds what a student had learnt `before` an occasion and on it.
     #[inline]
     pub fn add(
         &mut self,
         (group, occasion): (Option<u32>, usize),
-        (skills, before, now): (SkillSet, SkillSet, SkillSet),
+        (before, now): (SkillSet, SkillSet),
         level: usize,
         weight: f64,
     ) {
@@ -54,7 +54,7 @@ impl Outcomes {
         let cohort = group.unwrap_or(0) as usize * n_occasions + occasion;
         let own = &mut self.trials[cohort * n_before * n_skills..];
         let (weight, ability) = (weight as f32, ability(level) as f32);
-        for skill in skills.iter() {
+        for skill in 0..n_skills {
             let trials = &mut own[usize::from(before.has(skill)) * n_skills + skill];
             let learnt = weight * f32::from(u8::from(now.has(skill)));
             trials.by_level[level] += weight;

@@ -20,7 +20,7 @@ const BATCH_WEIGHTS: usize = 2048;
 const BATCH_PROFILES: usize = 128;
 
 pub(super) struct Listed<'a> {
-    pub space: &'a ProfileSpace,
+    space: &'a ProfileSpace,
     pub weights: Weights,
     kernel: Kernel<'a, f32>,
     prior: LogPrior<'a, f32>,
@@ -103,6 +103,11 @@ impl<'a> Listed<'a> {
         Ok(())
     }
 
+    /// The whole students in each profile.
+    pub fn rounded_counts(&self, drawn: &Drawn, rng: &mut Generator) -> Vec<u32> {
+        drawn.counts.iter().map(|&parts| self.weights.rounded(parts, rng)).collect()
+    }
+
     /// Ends a sweep, whose population learns from these `counts`.
     pub fn finish<C>(&self, drawn: &Drawn, counts: C) -> Assignment<C> {
         let mut tallies = vec![Tally::default(); self.space.test().n_cells()];
@@ -145,8 +150,7 @@ impl Drawer for Listed<'_> {
     ) -> Result<Assignment<Vec<u32>>> {
         let mut drawn = self.start(data, success)?;
         self.draw_rows((data, 0..data.counts.len()), &shares.values, &mut drawn, rng, progress)?;
-        let counts = drawn.counts.iter().map(|&parts| self.weights.rounded(parts, rng)).collect();
-        Ok(self.finish(&drawn, counts))
+        Ok(self.finish(&drawn, self.rounded_counts(&drawn, rng)))
     }
 }
 

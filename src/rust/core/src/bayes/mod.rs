@@ -1,19 +1,20 @@
 //! The Bayesian calibration: a monotone G-DINA model whose priors are learnt across the test.
 //!
-//! A sweep draws the students' profiles (`listed`, `skillwise`, `cohorts`), the population (`shares`,
-//! `factor`, `growth`), each item (`item`, `shape`) and the items' common priors (`quality`, `census`).
+//! A sweep draws the students' profiles (`listed`, `skillwise`, `histories`), the population (`shares`,
+//! `factor`, `groups`, `growth`), each item (`item`, `shape`) and the items' common priors (`quality`, `census`).
 //! An `ensemble` of short chains makes the model, and the `critic` says how far to trust it.
 
 mod anchor;
 mod census;
 mod chain;
-mod cohorts;
 mod critic;
 mod effects;
 mod effort;
 mod ensemble;
 mod factor;
+mod groups;
 mod growth;
+mod histories;
 mod item;
 mod items;
 mod listed;
@@ -23,6 +24,7 @@ mod rates;
 mod shape;
 mod shares;
 mod skillwise;
+mod spread;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -33,13 +35,14 @@ use ndarray::{Array2, Axis};
 pub use self::anchor::Anchor;
 use self::anchor::Pins;
 use self::chain::{Chains, Sampler};
-use self::cohorts::{Histories, ListedGroups};
 pub use self::critic::{validate_q, Doubts, Validation};
 use self::critic::{Critic, Verdict};
 use self::effort::Effort;
 use self::ensemble::Ensemble;
 use self::factor::Factor;
+use self::groups::{Groups, ListedGroups};
 use self::growth::Growth;
+use self::histories::Histories;
 use self::items::Items;
 use self::listed::Listed;
 pub use self::rates::{Intervals, Rates};
@@ -58,7 +61,7 @@ const WATCHED_STUDENTS: usize = 1000;
 /// With a larger Monte Carlo error in some skill's probabilities, another seed could tell another story.
 const SETTLED_ERROR: f64 = 0.025;
 /// Each group needs its own shares, so profiles are listed only up to this many for each of its students.
-const PROFILES_PER_STUDENT: usize = 8;
+const PROFILES_PER_STUDENT: usize = 64;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
@@ -183,7 +186,6 @@ fn sample(
         Effort::new(data.n_students(), n_values, drawn_whole.is_some(), settings.max_sweeps);
     let items = Items::starts(test, &data.rows.responses().tally(|row| data.counts[row]));
     let sampler = &Sampler { test, data, effort, items, pins };
-    let growth = || Growth::new(hierarchy, data, space.as_ref().map(ProfileSpace::profiles));
     let ensemble = match (drawn_whole, n_groups * n_occasions > 1) {
         (Some(space), false) => {
             let population = Shares::new(space.profiles(), hierarchy);
@@ -196,22 +198,16 @@ fn sample(
             Ensemble::run(&Chains { sampler, population, enrol }, watched, settings, progress)
         }
         (Some(space), true) => {
+            let population =
+                Groups::new(Shares::new(space.profiles(), hierarchy), data, test.n_skills());
             let enrol = |data: &Collapsed| Listed::new(space, data, progress).map(ListedGroups);
-            Ensemble::run(
-                &Chains { sampler, population: growth(), enrol },
-                watched,
-                settings,
-                progress,
-            )
+            Ensemble::run(&Chains { sampler, population, enrol }, watched, settings, progress)
         }
         (None, true) => {
+            let population =
+                Growth::new(hierarchy, data, space.as_ref().map(ProfileSpace::profiles));
             let enrol = |data: &Collapsed| Ok(Histories::new(test, data));
-            Ensemble::run(
-                &Chains { sampler, population: growth(), enrol },
-                watched,
-                settings,
-                progress,
-            )
+            Ensemble::run(&Chains { sampler, population, enrol }, watched, settings, progress)
         }
     };
     Ok((ensemble?, effort))

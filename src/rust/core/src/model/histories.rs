@@ -27,8 +27,7 @@ struct Stage<'a> {
 }
 
 impl Model {
-    /// Whether these students are scored by [`Self::map_walks`]. Listed profiles serve a
-    /// group exactly, but not the occasions.
+    /// Whether these students are scored by [`Self::map_walks`].
     pub(super) fn walks_histories(&self, students: &Observations) -> bool {
         let (draw, context) = (&self.draws[0], students.context());
         draw.course().is_some_and(|course| match course.n_occasions() {

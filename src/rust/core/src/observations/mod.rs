@@ -1,8 +1,8 @@
 //! What is known about students: their answers, any labels of their mastery, and where they come from.
 
-pub mod log;
 mod collapsed;
 mod context;
+pub mod log;
 mod responses;
 mod row;
 mod sorting;

@@ -2,6 +2,7 @@
 
 mod cohorts;
 mod course;
+mod tilts;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,6 +13,8 @@ use rand::Rng;
 pub use self::cohorts::Cohorts;
 pub use self::course::Course;
 pub(crate) use self::course::{Chances, Odds};
+pub use self::tilts::Tilts;
+pub(crate) use self::tilts::{tilt_one, tilted};
 use crate::arrangement::Arrangement;
 use crate::error::ensure;
 use crate::random::{stream, Generator};

@@ -1,53 +1,15 @@
-//! Drawing the profiles of students who come in groups or on occasions.
+//! Drawing one skill at a time, over all of a student's occasions.
 
 use super::growth::{Growth, Outcomes};
-use super::listed::Listed;
 use super::parts::{Assignment, Drawer};
 use super::tally::Tally;
 use super::weights::Weights;
 use crate::model::conditionals::log_terms;
 use crate::model::history::History;
 use crate::observations::Collapsed;
-use crate::population::mean_over_levels;
-use crate::random::{pick, Generator};
+use crate::random::Generator;
 use crate::{memory, Progress, Result, SkillSet, Test};
 
-/// Whole profiles on one occasion, a group at a time.
-pub(super) struct ListedGroups<'a>(pub Listed<'a>);
-
-impl Drawer for ListedGroups<'_> {
-    type Population = Growth;
-
-    fn draw(
-        &mut self,
-        data: &Collapsed,
-        success: &[f64],
-        growth: &Growth,
-        rng: &mut Generator,
-        progress: Progress,
-    ) -> Result<Assignment<Outcomes>> {
-        let (listed, odds) = (&mut self.0, growth.course.odds());
-        let (profiles, hierarchy) = (listed.space.profiles(), listed.space.test().hierarchy());
-        let (mut drawn, mut outcomes) =
-            (listed.start(data, success)?, Outcomes::new(&growth.course));
-        for rows in data.by_group() {
-            let (cohort, first) = (data.rows.context().cohort(rows.start), drawn.students.len());
-            let by_level = odds.table(cohort).by_level(profiles, hierarchy);
-            let shares: Vec<f64> = by_level.iter().map(mean_over_levels).collect();
-            listed.draw_rows((data, rows), &shares, &mut drawn, rng, progress)?;
-            for &(row, place) in &drawn.students[first..] {
-                let (profile, level) =
-                    (profiles[place as usize], pick(&by_level[place as usize], rng));
-                // Whether a skill out of reach is learnt is not drawn, and so says nothing.
-                let skills = (hierarchy.within_reach(profile), SkillSet::NONE, profile);
-                outcomes.add((cohort.group, 0), skills, level, listed.weights.of(row as usize));
-            }
-        }
-        Ok(listed.finish(&drawn, outcomes))
-    }
-}
-
-/// One skill at a time, over all of a student's occasions.
 pub(super) struct Histories<'a> {
     test: &'a Test,
     weights: Weights,
@@ -72,8 +34,7 @@ impl Drawer for Histories<'_> {
         rng: &mut Generator,
         progress: Progress,
     ) -> Result<Assignment<Outcomes>> {
-        let (terms, odds, all) =
-            (log_terms(success), growth.course.odds(), self.test.hierarchy().skills());
+        let (terms, odds) = (log_terms(success), growth.course.odds());
         let mut history = History::new(self.test, growth.course.n_occasions());
         let (mut answers, mut outcomes) =
             (vec![[0u32; 2]; self.test.n_cells()], Outcomes::new(&growth.course));
@@ -100,7 +61,7 @@ impl Drawer for Histories<'_> {
                 let until = cohort.occasion.unwrap_or(0) as usize + 1;
                 for occasion in std::mem::replace(&mut since, until)..until {
                     let now = history.learnt()[occasion];
-                    outcomes.add((cohort.group, occasion), (all, before, now), level, weight);
+                    outcomes.add((cohort.group, occasion), (before, now), level, weight);
                     before = now;
                 }
                 let parts = self.weights.parts(row);
