@@ -40,13 +40,23 @@ impl Trials {
 
     #[inline]
     pub fn log_likelihood(&self, logit: f64, slope: &Slope) -> f64 {
+        // Odds beyond this would overflow. Only skills that nearly coincide have such a slope.
+        const LARGEST_LOGIT: f64 = 80.0;
+        let of_learnt =
+            f64::from(self.learnt) * logit + f64::from(self.ability_of_learnt) * slope.value;
+        if logit.abs() + slope.value.abs() * ability(LEVELS - 1) > LARGEST_LOGIT {
+            let softplus = |x: f64| x.max(0.0) + (-x.abs()).exp().ln_1p();
+            let term = |level: usize| {
+                f64::from(self.by_level[level]) * softplus(logit + slope.value * ability(level))
+            };
+            return of_learnt - (0..LEVELS).map(term).sum::<f64>();
+        }
         let (odds, mut sums) = ((logit as f32).exp(), [0.0; 4]);
         for (counts, factors) in self.by_level.chunks_exact(4).zip(slope.factors.chunks_exact(4)) {
             let logs = logs(std::array::from_fn(|lane| 1.0 + odds * factors[lane]));
             sums = std::array::from_fn(|lane| sums[lane] + counts[lane] * logs[lane]);
         }
-        f64::from(self.learnt) * logit + f64::from(self.ability_of_learnt) * slope.value
-            - sums.into_iter().map(f64::from).sum::<f64>()
+        of_learnt - sums.into_iter().map(f64::from).sum::<f64>()
     }
 }
 

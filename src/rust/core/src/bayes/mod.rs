@@ -7,6 +7,8 @@
 mod anchor;
 mod census;
 mod chain;
+#[cfg(test)]
+mod cohort_tests;
 mod critic;
 mod effects;
 mod effort;

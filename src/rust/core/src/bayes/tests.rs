@@ -16,7 +16,7 @@ use crate::population::LEVELS;
 use crate::random::{exponential, gamma, normal, pick, Generator};
 use crate::{Error, Monitor, Responses, SkillSet};
 
-const N_SKILLS: usize = 3;
+pub(super) const N_SKILLS: usize = 3;
 
 /// Each cell's probability of success, and the weight that the prior's constraints give the draw.
 fn prior_success(test: &Test, rng: &mut Generator) -> (Vec<f64>, f64) {
@@ -55,15 +55,21 @@ fn prior_success(test: &Test, rng: &mut Generator) -> (Vec<f64>, f64) {
     (success, weight)
 }
 
-/// The shares of the profiles in binary order, and the draw's weight.
-fn prior_shares(listed: bool, rng: &mut Generator) -> (Vec<f64>, f64) {
+/// Each skill's log-odds at each level, and the draw's weight.
+pub(super) fn prior_log_odds(rng: &mut Generator) -> ([[f64; LEVELS]; N_SKILLS], f64) {
     let variance = factor::MEAN_SCALE * exponential(rng) / gamma(factor::VARIANCE_SHAPE, rng);
     let mean = normal(rng) * (variance / factor::MEAN_WEIGHT).sqrt();
     let correlation =
         (gamma(factor::CORRELATION_PRIOR.0, rng) / gamma(factor::CORRELATION_PRIOR.1, rng)).ln();
-    let mastery = [(); N_SKILLS].map(|()| {
-        factor::log_odds(mean + variance.sqrt() * normal(rng), correlation).map(logistic)
-    });
+    let log_odds = [(); N_SKILLS]
+        .map(|()| factor::log_odds(mean + variance.sqrt() * normal(rng), correlation));
+    (log_odds, (-factor::MIN_SCALE / variance).exp())
+}
+
+/// The shares of the profiles in binary order, and the draw's weight.
+pub(super) fn prior_shares(listed: bool, rng: &mut Generator) -> (Vec<f64>, f64) {
+    let (log_odds, weight) = prior_log_odds(rng);
+    let mastery = log_odds.map(|levels| levels.map(logistic));
     let base = (0..1 << N_SKILLS).map(SkillSet).map(|profile| {
         let chance = |skill: usize, level: usize| {
             (f64::from(!profile.has(skill)) - mastery[skill][level]).abs()
@@ -80,7 +86,7 @@ fn prior_shares(listed: bool, rng: &mut Generator) -> (Vec<f64>, f64) {
         .map(|share| if listed { gamma(concentration * share, rng) + 1e-300 } else { share })
         .collect();
     let total: f64 = shares.iter().sum();
-    (shares.iter().map(|share| share / total).collect(), (-factor::MIN_SCALE / variance).exp())
+    (shares.iter().map(|share| share / total).collect(), weight)
 }
 
 /// The posterior means of each student's mastery and of each cell's success.

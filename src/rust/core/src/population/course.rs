@@ -70,14 +70,11 @@ impl Course {
     }
 
     pub(crate) fn odds(&self) -> Odds<'_> {
-        let rises = self.slopes.map(|slope| std::array::from_fn(|l| odds(slope * ability(l))));
         let by_occasion = self.base.outer_iter().enumerate().flat_map(|(occasion, logits)| {
-            let rise: [f32; LEVELS] = rises[occasion.min(1)];
-            (0..logits.ncols()).map(move |skill| {
-                [0, 1]
-                    .map(|had| odds(logits[[had, skill]]))
-                    .map(|odds| rise.map(|rise| odds * rise))
-            })
+            let slope = self.slopes[occasion.min(1)];
+            let at_levels =
+                move |logit: f64| std::array::from_fn(|level| odds(logit + slope * ability(level)));
+            (0..logits.ncols()).map(move |skill| [0, 1].map(|had| at_levels(logits[[had, skill]])))
         });
         Odds { course: self, base: by_occasion.collect() }
     }
