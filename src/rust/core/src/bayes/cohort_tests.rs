@@ -79,7 +79,9 @@ fn tell_tilts(rows: &Observations, rng: &mut Generator) -> (Vec<SkillSet>, f64) 
 
 /// The rows must be by student and then by occasion.
 fn tell_course(test: &Test, rows: &Observations, rng: &mut Generator) -> (Vec<SkillSet>, f64) {
-    let (context, (first, weight)) = (rows.context(), prior_log_odds(rng));
+    // A prerequisite of one other skill is expected to have twice the odds.
+    let offsets = [f64::ln(1.0 + test.hierarchy().rules().len() as f64), 0.0, 0.0];
+    let (context, (first, weight)) = (rows.context(), prior_log_odds(offsets, rng));
     let (n_groups, n_occasions) = context.shape();
     let [first_shifts, later_shifts] = [1, n_occasions].map(|n| {
         (effects([n_groups, n, N_SKILLS], rng) + effects([n_groups, n, 1], rng))

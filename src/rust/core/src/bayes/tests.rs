@@ -56,7 +56,7 @@ fn prior_success(test: &Test, rng: &mut Generator) -> (Vec<f64>, f64) {
 }
 
 /// Each skill's log-odds at each level, and the draw's weight.
-pub(super) fn prior_log_odds(rng: &mut Generator) -> ([[f64; LEVELS]; N_SKILLS], f64) {
+pub(super) fn prior_log_odds(offsets: [f64; N_SKILLS], rng: &mut Generator) -> ([[f64; LEVELS]; N_SKILLS], f64) {
     let variance = factor::MEAN_SCALE * exponential(rng) / gamma(factor::VARIANCE_SHAPE, rng);
     let mean = normal(rng) * (variance / factor::MEAN_WEIGHT).sqrt();
     let correlation =
@@ -68,7 +68,7 @@ pub(super) fn prior_log_odds(rng: &mut Generator) -> ([[f64; LEVELS]; N_SKILLS],
 
 /// The shares of the profiles in binary order, and the draw's weight.
 pub(super) fn prior_shares(listed: bool, rng: &mut Generator) -> (Vec<f64>, f64) {
-    let (log_odds, weight) = prior_log_odds(rng);
+    let (log_odds, weight) = prior_log_odds([0.0; N_SKILLS], rng);
     let mastery = log_odds.map(|levels| levels.map(logistic));
     let base = (0..1 << N_SKILLS).map(SkillSet).map(|profile| {
         let chance = |skill: usize, level: usize| {
