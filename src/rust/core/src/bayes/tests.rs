@@ -56,13 +56,16 @@ fn prior_success(test: &Test, rng: &mut Generator) -> (Vec<f64>, f64) {
 }
 
 /// Each skill's log-odds at each level, and the draw's weight.
-pub(super) fn prior_log_odds(offsets: [f64; N_SKILLS], rng: &mut Generator) -> ([[f64; LEVELS]; N_SKILLS], f64) {
+pub(super) fn prior_log_odds(
+    offsets: [f64; N_SKILLS],
+    rng: &mut Generator,
+) -> ([[f64; LEVELS]; N_SKILLS], f64) {
     let variance = factor::MEAN_SCALE * exponential(rng) / gamma(factor::VARIANCE_SHAPE, rng);
     let mean = normal(rng) * (variance / factor::MEAN_WEIGHT).sqrt();
     let correlation =
         (gamma(factor::CORRELATION_PRIOR.0, rng) / gamma(factor::CORRELATION_PRIOR.1, rng)).ln();
-    let log_odds = [(); N_SKILLS]
-        .map(|()| factor::log_odds(mean + variance.sqrt() * normal(rng), correlation));
+    let log_odds = offsets
+        .map(|offset| factor::log_odds(offset + mean + variance.sqrt() * normal(rng), correlation));
     (log_odds, (-factor::MIN_SCALE / variance).exp())
 }
 
