@@ -22,17 +22,12 @@ stepped_trial <- function(n) {
   class <- stepped_class(n)
   par <- function(classes) agreement(unname(classes), unname(class$mastery))$par
   fit <- dualqnet(class$responses, class$q)
+  peer <- GDINA::GDINA(class$responses, class$gdina_q, sequential = TRUE, verbose = 0)
   c(
     ceiling = par(predict(class$model, class$responses, type = "class")),
     dualqnet = par(predict(fit, type = "class")),
     claimed = glance(fit)$expected_par,
-    # It stops when nobody got some score.
-    gdina = tryCatch(
-      par(GDINA::personparm(
-        GDINA::GDINA(class$responses, class$gdina_q, sequential = TRUE, verbose = 0)
-      )),
-      error = function(error) NA
-    )
+    gdina = par(GDINA::personparm(peer))
   )
 }
 
@@ -44,11 +39,30 @@ bench_accuracy <- function() {
     data.frame(
       n, n_trials, t(rowMeans(runs[1:3, ])),
       distance = mean(distance), se = stats::sd(distance) / sqrt(n_trials),
-      gdina_distance = mean(runs["ceiling", ] - runs["gdina", ], na.rm = TRUE),
-      gdina_failures = sum(is.na(runs["gdina", ]))
+      gdina_distance = mean(runs["ceiling", ] - runs["gdina", ])
     )
   }, c(50, 300), c(40, 20))
   report("PAR on the stepped design", do.call(rbind, rows))
+}
+
+# Marks that are no steps: each of an item's is won by itself, with chance 0.75 or 0.35.
+bench_marks <- function() {
+  set.seed(2027)
+  rows <- lapply(c(2, 5, 10), function(most) {
+    par <- rowMeans(trials(10, function() {
+      class <- simulate_cdm(60, random_q(10, 4, 2), guess = 0, slip = 0, thresholds = 0)
+      marks <- class$responses
+      marks[] <- stats::rbinom(length(marks), most, 0.35 + 0.4 * marks)
+      fit <- fit_cdm(marks, class$q, max_score = most)
+      cut <- fit_cdm(+(marks > 0.55 * most), class$q)
+      c(
+        steps = agreement(fit, class$mastery)$par, claimed = glance(fit)$expected_par,
+        cut_in_two = agreement(cut, class$mastery)$par
+      )
+    }))
+    data.frame(max_score = most, t(par))
+  })
+  report("PAR on marks that are no steps", do.call(rbind, rows))
 }
 
 bench_likelihood <- function() {
@@ -64,15 +78,28 @@ bench_likelihood <- function() {
   report("sim20seqGDINA", do.call(rbind, rows), digits = 2)
 }
 
-# Each data frame goes in as CDM has it, with its ids, weights and other columns.
+# CDM's TIMSS has booklets, and marks the parts of a question, such as M031346A to C, apart. Their
+# sum is the question's score.
+with_parts_added <- function(data, q) {
+  parts <- as.character(q$item)
+  questions <- sub("[A-Z]$", "", parts)
+  scores <- t(rowsum(t(as.matrix(data[parts])), questions))
+  list(
+    data = cbind(data[setdiff(names(data), parts)], scores),
+    q = (rowsum(q[-1], questions) > 0) + 0,
+    max_score = c(table(questions))
+  )
+}
+
+# The data frames keep their ids, weights and other columns.
 bench_real <- function() {
   sets <- new.env()
   utils::data(list = c("data.pisa00R.ct", "data.timss11.G4.AUT"), package = "CDM", envir = sets)
   pisa <- sets$data.pisa00R.ct
-  timss <- sets$data.timss11.G4.AUT
+  timss <- with_parts_added(sets$data.timss11.G4.AUT$data, sets$data.timss11.G4.AUT$q.matrix2)
   fits <- suppressMessages(list(
-    "PISA 2000 reading" = dualqnet(pisa$data, pisa$q.matrix[, 1:6], id = "idstud", max_score = 2),
-    "TIMSS 2011" = dualqnet(timss$data, timss$q.matrix2, id = "uidstud", max_score = 2)
+    "PISA 2000" = dualqnet(pisa$data, pisa$q.matrix[, 1:6], id = "idstud", max_score = 2),
+    "TIMSS 2011" = dualqnet(timss$data, timss$q, id = "uidstud", max_score = timss$max_score)
   ))
   rows <- Map(function(test, fit) {
     facts <- glance(fit)[c("n_students", "n_items", "missing_rate", "expected_aar", "converged")]
@@ -81,4 +108,6 @@ bench_real <- function() {
   report("Real tests with partial credit", do.call(rbind, rows))
 }
 
-run_parts(list(accuracy = bench_accuracy, likelihood = bench_likelihood, real = bench_real))
+run_parts(list(
+  accuracy = bench_accuracy, marks = bench_marks, likelihood = bench_likelihood, real = bench_real
+))
