@@ -65,6 +65,21 @@ bench_marks <- function() {
   report("PAR on marks that are no steps", do.call(rbind, rows))
 }
 
+# The shares of sound tests in which check_fit() flags or rejects anything.
+bench_alarms <- function() {
+  set.seed(2027)
+  alarms <- trials(40, function() {
+    class <- stepped_class(500)
+    fit <- fit_cdm(class$responses, class$q, "gdina", control = cdm_control(starts = 1))
+    found <- glance(check_fit(fit))
+    with(found, c(
+      srmsr = srmsr_p_value <= 0.05, m2 = m2_p_value <= 0.05, items = n_items_flagged > 0,
+      pairs = n_pairs_flagged > 0, students = n_students_flagged > 0
+    ))
+  })
+  report("False alarms on the stepped design", data.frame(t(rowMeans(alarms))))
+}
+
 bench_likelihood <- function() {
   data <- GDINA::sim20seqGDINA
   rows <- lapply(c("gdina", "dina", "acdm"), function(model) {
@@ -109,5 +124,6 @@ bench_real <- function() {
 }
 
 run_parts(list(
-  accuracy = bench_accuracy, marks = bench_marks, likelihood = bench_likelihood, real = bench_real
+  accuracy = bench_accuracy, marks = bench_marks, alarms = bench_alarms,
+  likelihood = bench_likelihood, real = bench_real
 ))

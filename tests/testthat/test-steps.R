@@ -118,6 +118,17 @@ test_that("every model takes steps, and its results name the item and the step",
   expect_identical(frames$title, c("Q5 (step 1)", "Q5 (step 2)"))
 })
 
+test_that("items of ten marks, whose steps differ widely in ease, find the skills", {
+  withr::local_seed(1)
+  class <- simulate_cdm(100, rbind(diag(3), diag(3)), guess = 0, slip = 0, thresholds = 0)
+  marks <- class$responses
+  marks[] <- stats::rbinom(length(marks), 10, 0.35 + 0.4 * marks)
+  for (model in c("bayes", "dina")) {
+    fit <- fit_cdm(marks, class$q, model, control = once, max_score = 10)
+    expect_gt(agreement(fit, class$mastery)$aar, 0.9)
+  }
+})
+
 test_that("a sound stepped test passes its checks, and the suggested Q-matrix can be fitted", {
   sim <- stepped_class(1500)
   fit <- fit_cdm(sim$responses, sim$q, "dina", control = once)

@@ -62,6 +62,12 @@ impl QMatrix {
         item - n_before..item + 1 + (item + 1..).take_while(is_later).count()
     }
 
+    /// Whether `item` is one of several steps. Those are never alike: the first of ten marks is
+    /// won by nearly all, and the last by few. A fit that starts by taking them so does not recover.
+    pub fn is_one_of_several(&self, item: usize) -> bool {
+        self.question(item).len() > 1
+    }
+
     /// The steps of each question in turn.
     pub fn questions(&self) -> impl Iterator<Item = Range<usize>> + '_ {
         let firsts = (0..self.n_items()).filter(|&item| self.step_before(item).is_none());

@@ -47,14 +47,14 @@ impl Items {
     /// Two readings of the items' `tallies`, between which a chain moves slowly: that the items
     /// are alike and the skills easy or hard, and that half hold each skill and the items differ.
     pub fn starts(test: &Test, tallies: &[observations::Tally]) -> [Self; 2] {
-        [0.0, 1.0].map(|items_differ: f64| {
-            let item = |(needs, tally): (&SkillSet, &observations::Tally)| {
-                let odds = f64::from(tally.right + 1) / f64::from(tally.answered - tally.right + 1);
-                let ease = items_differ * odds.ln();
+        [false, true].map(|items_differ| {
+            let item = |(index, needs): (usize, &SkillSet)| {
+                let differs = items_differ || test.q().is_one_of_several(index);
+                let ease = if differs { tallies[index].log_odds() } else { 0.0 };
                 let errors = [STARTING_ERROR + ease, STARTING_ERROR - ease];
                 Item::new(errors, Lifts::starting(needs.count(), STARTING_POWER))
             };
-            let each: Vec<Item> = test.needs().iter().zip(tallies).map(item).collect();
+            let each: Vec<Item> = test.needs().iter().enumerate().map(item).collect();
             let mean =
                 |end| each.iter().map(|item| item.errors[end]).sum::<f64>() / each.len() as f64;
             let quality = QualityPrior::new([0, 1].map(|end: usize| mean(end)));

@@ -93,10 +93,10 @@ fn suspects(tallies: &[Tally], rest: &[Option<Correlation>], reversed: &[bool]) 
         }
         let others = judged().filter(|&(other, _)| other != item).map(|(other, correlation)| {
             let sign = if reversed[other] { -1.0 } else { 1.0 };
-            (sign * correlation.z(), sign * logit(tallies[other]))
+            (sign * correlation.z(), sign * tallies[other].log_odds())
         });
         let (zs, logits): (Vec<_>, Vec<_>) = others.unzip();
-        let evidence = by_correlation(own, &zs) + by_difficulty(logit(tallies[item]), &logits);
+        let evidence = by_correlation(own, &zs) + by_difficulty(tallies[item].log_odds(), &logits);
         evidence > n_items.ln() + MARGIN
     };
     (0..rest.len()).map(|item| rest[item].is_some_and(|own| is_suspect(item, own))).collect()
@@ -118,10 +118,6 @@ fn by_difficulty(own: f64, others: &[f64]) -> f64 {
 
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len().max(1) as f64
-}
-
-fn logit(Tally { answered, right }: Tally) -> f64 {
-    ((f64::from(right) + 1.0) / (f64::from(answered - right) + 1.0)).ln()
 }
 
 impl Correlation {

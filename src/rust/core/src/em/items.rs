@@ -21,7 +21,13 @@ impl ItemModel {
 
     /// An item's starting probabilities: plain ones, or random ones given a generator.
     /// They are lowest with no skill and highest with all, which gives the skills their meaning.
-    pub(super) fn start(self, n_skills: usize, mut rng: Option<&mut Generator>) -> Vec<f64> {
+    /// `ease` adds to the logits of both ends.
+    pub(super) fn start(
+        self,
+        n_skills: usize,
+        ease: f64,
+        mut rng: Option<&mut Generator>,
+    ) -> Vec<f64> {
         let mut draw = |low: f64, high: f64| {
             rng.as_mut().map_or((low + high) / 2.0, |rng| rng.random_range(low..high))
         };
@@ -39,7 +45,9 @@ impl ItemModel {
             None => sum(pattern) / sum(all),
         };
         let link = self.link().unwrap_or(Link::Identity);
-        (0..=all).map(|pattern| link.between(guess, 1.0 - slip, rise(pattern))).collect()
+        let [low, high] = [guess, 1.0 - slip]
+            .map(|p| (p / (p + (1.0 - p) * (-ease).exp())).clamp(2.0 * MARGIN, 1.0 - 2.0 * MARGIN));
+        (0..=all).map(|pattern| link.between(low, high, rise(pattern))).collect()
     }
 
     /// Sets an item's probabilities to the most likely ones for its expected answers.

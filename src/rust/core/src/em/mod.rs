@@ -59,7 +59,7 @@ fn maximise(
     progress: Progress,
 ) -> Result<Estimate> {
     ensure(data.n_students() > 0 && settings.starts > 0, "EM needs a student and a start")?;
-    let problem = Problem::new(settings.model, test)?;
+    let problem = Problem::new(settings.model, test)?.with_steps_eased(data);
     let sample = Sample::new(&problem.space, data, progress)?;
     estimate(&problem, search::race(&problem, &sample, settings, progress)?, settings.tolerance)
 }

@@ -16,6 +16,11 @@ impl Tally {
         self.right += times * u32::from(right);
     }
 
+    /// Of a right answer, with one more of each kind to keep it finite.
+    pub fn log_odds(self) -> f64 {
+        (f64::from(self.right + 1) / f64::from(self.answered - self.right + 1)).ln()
+    }
+
     /// The share of the answers that are right, if there are any.
     pub fn rate(self) -> Option<f64> {
         (self.answered > 0).then(|| f64::from(self.right) / f64::from(self.answered))
