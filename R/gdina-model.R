@@ -46,15 +46,14 @@ gdina_test <- function(fit, items) {
 # first, then any that do more than count.
 gdina_item_names <- function(fit, items) {
   given <- GDINA::extract(fit, "item.names")
-  is_sequential <- GDINA::extract(fit, "sequential")
-  if (is_sequential) {
-    given <- unique(sub(" Cat [0-9]+$", "", given))
-  }
   is_made_up <- identical(given, paste("Item", seq_along(given)))
   candidates <- list(
-    colnames(GDINA::extract(fit, "dat")), if (!is_made_up) given,
-    if (!is_sequential) rownames(gdina_q(fit))
+    colnames(GDINA::extract(fit, "dat")), if (!is_made_up) given, rownames(gdina_q(fit))
   )
+  # The other two then name the steps.
+  if (GDINA::extract(fit, "sequential")) {
+    candidates <- candidates[1]
+  }
   Find(function(names) share_names(names, items), candidates) %||%
     Find(function(names) !has_no_names(names, placeholder_stems("item")), candidates)
 }
