@@ -1,6 +1,6 @@
 #' Diagnose students with Dual Q-Net
 #'
-#' Tells which skills each student has mastered, from right and wrong answers and a Q-matrix (the
+#' Tells which skills each student has mastered, from their scores on items and a Q-matrix (the
 #' literature also calls skills attributes). It needs no mastery labels, and it says how far to
 #' trust the result.
 #'

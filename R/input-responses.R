@@ -137,28 +137,39 @@ response_advice <- function(cells, arg, most) {
   number <- parse_number(text)
   is_code <- !is.na(number) & number == trunc(number) & (number < 0 | number >= 7)
   gap <- "^([-.?*_\u2013\u2014]+|#?n[/.]?a[.]?|null|m|miss.*|abs.*|omit.*|skip.*|not? [ar].*)$"
-  credit <- paste(
-    "If it is partial credit,", if (arg == "responses") "declare" else "fit again with",
-    "the item's highest score", if (arg == "responses") "in" else "as", "`max_score`."
-  )
-  if (length(unique(cells$rows)) == 1 && length(text) > 3) {
-    advice <- "All are in that row. If it holds totals or a key and not a student, remove it."
-    paste(c(advice, if (isTRUE(number[1] > 1)) credit), collapse = " ")
+  credit <- credit_advice(number[1], arg, most)
+  advice <- if (length(unique(cells$rows)) == 1 && length(text) > 3) {
+    c("All are in that row. If it holds totals or a key and not a student, remove it.", credit)
   } else if (grepl("^[01][,;]+$", text[1])) {
     "The file's rows seem to end in a separator. Add one to its header, and read it again."
   } else if (is_code[1] || grepl(gap, text[1], ignore.case = TRUE)) {
     codes <- deparse1(if (is_code[1]) utils::head(number[is_code], 6) else text[1])
     how <- if (arg == "responses") "set" else "replace it by NA or fit with"
-    scored <- if (most == 1) "Otherwise score it as 0 or 1." else "Otherwise give it a score."
-    otherwise <- if (isTRUE(number[1] > 0)) credit else scored
-    sprintf("If this means no answer, %s `missing = %s`. %s", how, codes, otherwise)
+    c(
+      sprintf("If this means no answer, %s `missing = %s`.", how, codes),
+      credit %||% paste0("Otherwise score it as 0 ", if (most == 1) "or " else "to ", most, ".")
+    )
   } else if (is.na(number[1])) {
     "Score the answers against the key first: 1 for right and 0 for wrong."
-  } else if (number[1] != trunc(number[1])) {
-    "Partial credit takes whole scores: for half marks, double them all and set `max_score`."
-  } else if (most > 1) {
-    "Correct the score, or raise `max_score`."
+  } else if (most == 1 && number[1] %in% 2:6) {
+    c(credit, "If it is the number of an option, score it against the key first.")
   } else {
-    paste(credit, "If it is the number of an option, score it against the key first.")
+    credit %||% "Correct the score."
+  }
+  paste(advice, collapse = " ")
+}
+
+# NULL unless the `number` could be partial credit.
+credit_advice <- function(number, arg, most) {
+  if (!isTRUE(number > 0)) {
+    NULL
+  } else if (number != trunc(number)) {
+    "Partial credit takes whole scores: for half marks, double them all and set `max_score`."
+  } else if (arg != "responses") {
+    "If it is partial credit, fit again with the item's highest score as `max_score`."
+  } else if (most == 1) {
+    "If it is partial credit, declare the item's highest score in `max_score`."
+  } else {
+    "If it is a real score, raise `max_score`."
   }
 }

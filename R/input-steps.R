@@ -142,20 +142,7 @@ max_scores <- function(q, max_score, call, is_order_clear = TRUE) {
   if (is.null(max_score)) {
     return(own)
   }
-  if (is.null(names(max_score)) && length(max_score) > 1 && !is_order_clear) {
-    abort_dualqnet(
-      "{.arg max_score} must name its items, since {.arg responses} and {.arg q} differ in order.",
-      "item_names", call
-    )
-  }
-  places <- if (is.null(names(max_score)) && length(max_score) == 1) {
-    rep(1L, nrow(q))
-  } else {
-    line_up(
-      rownames(q), names(max_score), "item", "max_score", call,
-      n_available = length(max_score), absent = TRUE
-    )
-  }
+  places <- max_score_places(max_score, rownames(q), is_order_clear, call)
   most <- ifelse(is.na(places), own, max_score[places])
   short <- which(most < own)[1]
   if (!is.na(short)) {
@@ -166,6 +153,29 @@ max_scores <- function(q, max_score, call, is_order_clear = TRUE) {
     )
   }
   most
+}
+
+# The place of each of `items` in `max_score`, or NA.
+max_score_places <- function(max_score, items, is_order_clear, call) {
+  given <- names(max_score)
+  if (is.null(given)) {
+    if (length(max_score) == 1) {
+      return(rep(1L, length(items)))
+    }
+    if (!is_order_clear) {
+      abort_dualqnet(
+        "{.arg max_score} must name its items, since {.arg responses} and {.arg q} differ in
+         order.",
+        "item_names", call
+      )
+    }
+  }
+  # Only a value for every item could pair by position.
+  unknown <- if (length(given) < length(items)) given[is.na(match_names(given, items))]
+  if (length(unknown) > 0) {
+    pick(unknown, items, "item", "max_score", call)
+  }
+  line_up(items, given, "item", "max_score", call, n_available = length(max_score), absent = TRUE)
 }
 
 highest_scores <- function(blueprint) {

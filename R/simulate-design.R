@@ -44,7 +44,8 @@ random_q <- function(n_items, n_skills, max_skills = n_skills, singles = 1) {
 #' @param q The Q-matrix: a row per item and a column per skill.
 #' @param model Under `"dina"` an item needs all of its skills, and under `"dino"`
 #'   any one of them.
-#' @return A 0/1 matrix with a row per profile and a column per item.
+#' @return A matrix of scores, with a row per profile and a column per item. They are 0 or 1 unless
+#'   `q` has [a row per step][partial_credit].
 #' @inherit simulate_cdm references
 #' @examples
 #' ideal_responses(permissible_profiles(NULL, colnames(tao_q1)), tao_q1)

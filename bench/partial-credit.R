@@ -65,19 +65,17 @@ bench_marks <- function() {
   report("PAR on marks that are no steps", do.call(rbind, rows))
 }
 
-# The shares of sound tests in which check_fit() flags or rejects anything.
+# The numbers of sound tests in which check_fit() flags or rejects anything.
 bench_alarms <- function() {
   set.seed(2027)
   alarms <- trials(40, function() {
     class <- stepped_class(500)
     fit <- fit_cdm(class$responses, class$q, "gdina", control = cdm_control(starts = 1))
     found <- glance(check_fit(fit))
-    with(found, c(
-      srmsr = srmsr_p_value <= 0.05, m2 = m2_p_value <= 0.05, items = n_items_flagged > 0,
-      pairs = n_pairs_flagged > 0, students = n_students_flagged > 0
-    ))
+    flagged <- unlist(found[paste0("n_", c("items", "pairs", "students"), "_flagged")])
+    c(unlist(found[c("srmsr_p_value", "m2_p_value")]) <= 0.05, flagged > 0)
   })
-  report("False alarms on the stepped design", data.frame(t(rowMeans(alarms))))
+  report("False alarms on the stepped design", data.frame(t(rowSums(alarms))))
 }
 
 bench_likelihood <- function() {

@@ -71,7 +71,7 @@ random numbers, nor on the order of the students, the items or the skills. \stro
 holds every student's id, answers and carried columns}: share \code{\link[=as_scorer]{as_scorer()}} of it.
 }
 \description{
-Tells which skills each student has mastered, from right and wrong answers and a Q-matrix (the
+Tells which skills each student has mastered, from their scores on items and a Q-matrix (the
 literature also calls skills attributes). It needs no mastery labels, and it says how far to
 trust the result.
 }

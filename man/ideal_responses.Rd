@@ -16,7 +16,8 @@ ideal_responses(profiles, q, model = c("dina", "dino"))
 any one of them.}
 }
 \value{
-A 0/1 matrix with a row per profile and a column per item.
+A matrix of scores, with a row per profile and a column per item. They are 0 or 1 unless
+\code{q} has \link[=partial_credit]{a row per step}.
 }
 \description{
 The answers of students who never guess and never slip. There may be 64 skills, and the

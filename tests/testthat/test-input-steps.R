@@ -2,7 +2,7 @@ test_that("a Q-matrix with a row per step is read in GDINA's form and in a sheet
   scores <- stepped_class()$responses
   clean <- prepare_data(scores, step_q())
   expect_identical(rownames(clean$q)[4:6], c("Q4", "Q5 (step 1)", "Q5 (step 2)"))
-  numbered <- data.frame(Item = as.integer(factor(step_q()$item)), Cat = step_q()$step, step_q()[3:5])
+  numbered <- data.frame(Item = rep(1:8, table(step_q()$item)), Cat = step_q()$step, step_q()[3:5])
   bare <- as.matrix(numbered)
   colnames(bare)[1:2] <- ""
   forms <- list(
@@ -35,7 +35,8 @@ test_that("max_score is one number, or names some or all of the items", {
     expect_identical(prepare_data(scores, small_q(), max_score = max_score)$steps, by_name$steps)
   }
   text <- as.data.frame(replace(format(scores, nsmall = 1), is.na(scores), "9"))
-  expect_identical(prepare_data(text, small_q(), missing = 9, max_score = c("Q 2" = 3))$responses, scores)
+  from_text <- prepare_data(text, small_q(), missing = 9, max_score = c("Q 2" = 3))
+  expect_identical(from_text$responses, scores)
 })
 
 test_that("a score that was not declared is refused with its student, item and value", {
@@ -57,8 +58,8 @@ test_that("an unclear max_score is refused", {
   expect_refusal(read(c("Q 1" = 2, "Q 2" = 0)))
   expect_refusal(read(1:5))
   expect_refusal(read(10, missing = 9))
-  expect_error(read(c(Q9 = 2)), class = "dualqnet_error")
-  expect_error(read(c(Q1 = 2, Q9 = 2)), class = "dualqnet_error_item_names")
+  expect_error(read(c(Q9 = 2)), "Q9", class = "dualqnet_error_unknown_item")
+  expect_error(read(c(Q1 = 2, Q9 = 2)), "Q9", class = "dualqnet_error_unknown_item")
   for (bad in list("2", NA, 2.5, 101, numeric())) {
     expect_error(read(bad), class = "dualqnet_error_argument")
   }
