@@ -10,6 +10,7 @@ reference:
       - dualqnet_control
       - dualqnet_input
       - partial_credit
+      - dualqnet_groups
       - starts_with("predict")
   - title: Prepare your data
     contents:

@@ -18,6 +18,18 @@ has_cohort <- function(observations, model) {
   if (is.null(model$cohorts) || is.null(known)) logical(length(observations$ids)) else !is.na(known)
 }
 
+# Whether a fit has parameters for the groups and occasions of its blueprint.
+has_own_cohorts <- function(fit) {
+  shape <- unname(cohort_shape(fit$blueprint))
+  if (prod(shape) == 1) {
+    TRUE
+  } else if (inherits(fit, "dualqnet")) {
+    shape[2] > 1 || identical(dim(fit[["offsets"]]), c(shape[1], ncol(fit$prob)))
+  } else {
+    identical(unname(unlist(fit$model$cohorts[c("n_groups", "n_occasions")])), shape)
+  }
+}
+
 with_context <- function(observations, blueprint, arg, call) {
   observations$context <- read_context(
     blueprint$context, observations$ids, observations$extra, arg, call

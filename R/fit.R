@@ -32,7 +32,7 @@ open_fit <- function(fit, call = rlang::caller_env()) {
     fit$calibration <- open_fit(fit[["calibration"]], call)
     fit$observations <- fit$calibration$observations
   }
-  if (!has_matching_parts(fit) || !has_own_parts(fit)) {
+  if (!has_matching_parts(fit) || !has_own_parts(fit) || !has_own_cohorts(fit)) {
     abort_mismatched(call)
   }
   if (inherits(fit, "dualqnet_cdm") && !is_model(fit[["model"]], fit$test)) {

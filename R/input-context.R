@@ -27,13 +27,29 @@ take_context_columns <- function(table, columns, required, call) {
 }
 
 # With occasions, read_context() checks the ids.
-check_one_row_each <- function(ids, columns, call) {
+check_one_row_each <- function(ids, id, columns, call) {
   if (is.null(columns$time)) {
     hint <- "If a student has a row for each occasion, name the occasions' column with `time`."
     check_distinct(ids, "student", "responses", call, hint)
-  } else if (is.null(ids)) {
+  } else if (is.null(id) && !anyDuplicated(ids)) {
     abort_dualqnet(
       "{.arg time} needs {.arg id}, the column that says which rows are one student's.", "id", call
+    )
+  }
+}
+
+# The same for new data. Row names may repeat, as they do after resampling: scoring joins nothing
+# on them.
+check_new_ids <- function(table, ids, blueprint, call) {
+  time <- table$context[names(table$context) == "time"]
+  if (length(time) == 0 && !is.null(table$id_column)) {
+    check_distinct(ids, "student", table$arg, call)
+  }
+  lacks_ids <- !is.null(blueprint$id) && is.null(table$id_name) && !anyDuplicated(ids)
+  if (length(time) > 0 && lacks_ids && length(unique(table_column(table, time))) > 1) {
+    abort_dualqnet(
+      "{.arg {table$arg}} has several occasions, so it needs the ids in {quote_names(blueprint$id)}.",
+      "id", call
     )
   }
 }
@@ -138,8 +154,9 @@ occasion_values <- function(x) {
   distinct <- unique(values)
   text <- replace(readable_text(distinct), is_blank(distinct), NA)
   dates <- as.Date(replace(text, !grepl("^[0-9]{4}-[0-9]{2}-[0-9]{2}$", text), NA), "%Y-%m-%d")
-  is_faithful <- function(read) length(unique(read)) == length(unique(text)) &&
-    identical(is.na(read), is.na(text))
+  is_faithful <- function(read) {
+    length(unique(read)) == length(unique(text)) && identical(is.na(read), is.na(text))
+  }
   (Find(is_faithful, list(parse_number(text), dates)) %||% text)[match(values, distinct)]
 }
 

@@ -30,7 +30,7 @@ prepare_data <- function(responses, q, id = NULL, missing = NULL, context = NULL
 
   most <- max_scores(q, max_score, call, is_order_clear = !is.unsorted(columns))
   students <- read_students(table, columns, rownames(q), missing, most, call)
-  check_one_row_each(students$ids, context, call)
+  check_one_row_each(students$ids, id, context, call)
   if (is.na(students$responses[1]) && max(students$responses, -1L, na.rm = TRUE) < 0) {
     abort_dualqnet("{.arg responses} holds no answers: every response is missing.", "empty", call)
   }
@@ -87,10 +87,7 @@ prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg 
     table, columns, items[is_given], blueprint$missing, most[is_given], call
   )
   check_not_ticks(students$responses, arg, call, most = few_students)
-  # Row names may repeat, as they do after resampling: scoring joins nothing on them.
-  if (!is.null(table$id_column) && !"time" %in% names(table$context)) {
-    check_distinct(students$ids, "student", arg, call)
-  }
+  check_new_ids(table, students$ids, blueprint, call)
   responses <- with_absent_items(students$responses, is_given, items, max(most))
   list(responses = responses, extra = students$extra)
 }

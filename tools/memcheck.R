@@ -46,11 +46,15 @@ use_everything <- function() {
   )
   # Without the hierarchy, some of this model's cells have no estimate.
   freed <- dualqnet(responses, q, calibration = class$model, control = control)
+  terms <- data.frame(id = 1:7, term = rep(1:3, each = 7), room = rep_len(1:2, 21), responses)
+  follow <- function(...) dualqnet(terms, q, control = control, group = "room", ...)
   report <- tempfile(fileext = ".html")
   list(
     fits,
     lapply(fits[-2], predict, responses[1, , drop = FALSE], type = "class"),
     predict(fits[[3]], answer_log(data.frame(a = 1, b = 1:2, c = 0:1), "a", "b", "c")),
+    follow(weights = "term", anchor = fits[[1]])$prob,
+    tidy(follow(id = "id", time = "term"), "transitions"),
     summary(fits[[1]]),
     check_q(fits[[3]])$prob,
     coef(fits[[3]]),

@@ -64,3 +64,9 @@ step_q <- function() {
 stepped_class <- function(n = 60, seed = 1, ...) {
   withr::with_seed(seed, simulate_cdm(n, step_q(), thresholds = 0, ...))
 }
+
+within_fit <- function(fit, change) {
+  parts <- list2env(unclass(fit), parent = parent.frame())
+  eval(substitute(change), parts)
+  structure(mget(names(fit), parts), class = class(fit))
+}

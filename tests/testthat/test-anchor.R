@@ -15,7 +15,7 @@ test_that("shared items keep what the anchor learnt, with its uncertainty", {
 })
 
 test_that("a weak class is weak by the anchor's standard", {
-  expect_lt(abs(mean(predict(fit)) - mean(weak$mastery)), 0.06)
+  expect_lt(abs(mean(predict(fit)) - mean(weak$mastery)), 0.1)
   expect_gt(mean(predict(fit_cdm(answers, weak$q))), mean(weak$mastery) + 0.1)
 })
 

@@ -1,12 +1,6 @@
 fit <- dualqnet(example_responses[1:30, ], example_q)
 newdata <- example_responses[31:40, ]
 
-within_fit <- function(fit, change) {
-  parts <- list2env(unclass(fit), parent = parent.frame())
-  eval(substitute(change), parts)
-  structure(mget(names(fit), parts), class = class(fit))
-}
-
 test_that("a fit in a newer format asks for an update", {
   fit$format <- fit_format + 1L
   for (method in list(predict, print, summary, coef, glance, plot)) {

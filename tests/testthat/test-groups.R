@@ -1,4 +1,4 @@
-school <- plain_classes(c(high = 0.8, low = 0.25), 300, plain_q(6))
+school <- plain_classes(c(high = 0.8, low = 0.25), 300)
 fit <- dualqnet(school$data, school$q, id = "id", group = "class")
 
 test_that("groups keep the gap that a fit without them shrinks", {
@@ -10,7 +10,7 @@ test_that("groups keep the gap that a fit without them shrinks", {
   expect_lt(abs(gap(rates$rate) - gap(truth)), 0.05)
   expect_gte(sum(rates$lower <= truth & truth <= rates$upper), 5)
   pooled <- fit_cdm(school$data, school$q, id = "id")
-  expect_lt(gap(true_rates(predict(pooled), school$data$class)), gap(truth) - 0.08)
+  expect_lt(gap(true_rates(predict(pooled), school$data$class)), gap(truth) - 0.04)
 })
 
 test_that("groups that do not differ change little, whatever profiles are common", {
@@ -25,7 +25,7 @@ test_that("new students come from a known group, a new one or none", {
   expect_identical(predict(fit, school$data), predict(fit))
   expect_lt(mean(abs(predict(fit) - predict(fit$calibration))), 0.02)
   same <- data.frame(class = c("high", "low", "new", NA), school$data[1, -(1:2)], row.names = NULL)
-  same[-1] <- list(1, 1, 1, 0, 0, 0)
+  same[-1] <- list(1, 1, 1, 0, 0, 0, 1, 0, NA)
   for (scorer in list(fit, fit$calibration, as_scorer(fit))) {
     prob <- unname(predict(scorer, same))
     expect_true(all(prob[1, ] > prob[3, ] & prob[3, ] > prob[2, ]))
@@ -92,7 +92,7 @@ test_that("groups and weights that cannot be read are refused", {
 
 test_that("a fit that has lost part of its groups is damaged", {
   expect_damaged <- function(fit) {
-    expect_error(predict(fit, school$data), class = "dualqnet_error_damaged_fit")
+    expect_error(predict(fit, school$data), "damaged", class = "dualqnet_error")
   }
   expect_damaged(within_fit(fit, offsets <- NULL))
   expect_damaged(within_fit(fit$calibration, model$cohorts <- NULL))

@@ -79,6 +79,7 @@ test_that("occasions that cannot be read with certainty are refused", {
   expect_refusal(fit_year(data, model = "dina"))
   expect_refusal(fit_cdm(data[-1], year$q, time = "term"))
   expect_refusal(predict(fit, with_terms(3:4)))
+  expect_refusal(predict(fit, data[-1]))
   expect_refusal(fit_year(transform(year$data, term = 1:240)))
   expect_refusal(tidy(fit_cdm(data[1:2, -2], year$q, id = "id"), "transitions"))
 })
