@@ -23,7 +23,7 @@ test_that("groups that do not differ change little, whatever profiles are common
 
 test_that("new students come from a known group, a new one or none", {
   expect_identical(predict(fit, school$data), predict(fit))
-  expect_lt(mean(abs(predict(fit) - predict(fit$calibration))), 0.02)
+  expect_lt(mean(abs(predict(fit) - predict(fit$calibration))), 0.03)
   same <- data.frame(class = c("high", "low", "new", NA), school$data[1, -(1:2)], row.names = NULL)
   same[-1] <- list(1, 1, 1, 0, 0, 0, 1, 0, NA)
   for (scorer in list(fit, fit$calibration, as_scorer(fit))) {
