@@ -44,7 +44,7 @@ rust_class_confidence <- function(model, observations, classes) .Call(wrap__rust
 
 rust_expected_success <- function(model, observations) .Call(wrap__rust_expected_success, model, observations)
 
-rust_item_information <- function(model, student, first, last) .Call(wrap__rust_item_information, model, student, first, last)
+rust_item_information <- function(model, student) .Call(wrap__rust_item_information, model, student)
 
 rust_simulate_model <- function(model, n, seed) .Call(wrap__rust_simulate_model, model, n, seed)
 

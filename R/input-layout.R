@@ -74,9 +74,12 @@ is_shifted <- function(table, wanted) {
 }
 
 check_not_long <- function(table, items, call) {
+  if (share_names(items, table$names)) {
+    return()
+  }
   is_all_scores <- is.logical(table$cells) ||
     is.numeric(table$cells) && !any(is_item_header(table$names))
-  column <- if (!is_all_scores && !share_names(items, table$names)) long_item_column(table, items)
+  column <- if (!is_all_scores) long_item_column(table, items)
   if (!is.null(column)) {
     abort_dualqnet(
       c(

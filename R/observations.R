@@ -22,6 +22,11 @@ new_observations <- function(responses, extra = NULL, labels = NULL, call = rlan
   observations
 }
 
+# Students who gave no answers.
+blank_observations <- function(n, test) {
+  new_observations(matrix(NA_integer_, n, nrow(test$q), dimnames = list(seq_len(n), NULL)))
+}
+
 is_observations <- function(x, test) {
   answers <- if (is.list(x)) x[["answers"]]
   is.list(answers) && identical(answers[["n_items"]], nrow(test$q)) &&

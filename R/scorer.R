@@ -5,13 +5,14 @@
 #' the thing to put on a server or to send to another school.
 #'
 #' A scorer keeps the test, the item parameters, how common each profile is, the network, and the
-#' fitted students' mean probability for each skill. Those are summaries, and like any summary of a
-#' handful of students they say something about each one.
+#' fitted students' mean probability for each skill. With groups it keeps their names, and how each
+#' differs from the rest. Those are summaries, and like any summary of a handful of students they
+#' say something about each one.
 #'
 #' It gives new students the same results as the fit does, in [predict()][predict.dualqnet_fit],
 #' `augment()`, [next_item()] and plots, and it answers `coef()` and `simulate()`. It can be the
-#' `calibration` or the `start` of a later fit wherever the fit could. What looks at the fitted
-#' students, such as [check_fit()], needs the fit.
+#' `anchor`, `calibration` or `start` of a later fit wherever the fit could. What looks at the
+#' fitted students, such as [check_fit()], needs the fit.
 #'
 #' @param fit A fit from this package.
 #' @return An object of class `dualqnet_scorer`, which is a fit with no students.
@@ -39,7 +40,7 @@ without_students <- function(fit) {
   scorer$prob <- matrix(0, 0, ncol(fit$prob), dimnames = list(NULL, colnames(fit$prob)))
   if (is.null(fit[["calibration"]])) {
     scorer$calibrated <- calibrated_items(fit)
-    scorer$observations <- new_observations(matrix(0L, 0, nrow(fit$test$q)))
+    scorer$observations <- blank_observations(0, fit$test)
   } else {
     scorer$calibration <- without_students(fit$calibration)
   }

@@ -19,13 +19,14 @@ the thing to put on a server or to send to another school.
 }
 \details{
 A scorer keeps the test, the item parameters, how common each profile is, the network, and the
-fitted students' mean probability for each skill. Those are summaries, and like any summary of a
-handful of students they say something about each one.
+fitted students' mean probability for each skill. With groups it keeps their names, and how each
+differs from the rest. Those are summaries, and like any summary of a handful of students they
+say something about each one.
 
 It gives new students the same results as the fit does, in \link[=predict.dualqnet_fit]{predict()},
 \code{augment()}, \code{\link[=next_item]{next_item()}} and plots, and it answers \code{coef()} and \code{simulate()}. It can be the
-\code{calibration} or the \code{start} of a later fit wherever the fit could. What looks at the fitted
-students, such as \code{\link[=check_fit]{check_fit()}}, needs the fit.
+\code{anchor}, \code{calibration} or \code{start} of a later fit wherever the fit could. What looks at the
+fitted students, such as \code{\link[=check_fit]{check_fit()}}, needs the fit.
 }
 \examples{
 fit <- dualqnet(example_responses[1:50, ], example_q)

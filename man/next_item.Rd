@@ -4,7 +4,7 @@
 \alias{next_item}
 \title{Choose the next item of an adaptive test}
 \usage{
-next_item(fit, answers = NULL, n = 1, among = NULL)
+next_item(fit, answers = NULL, n = 1, among = NULL, group = NULL)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=dualqnet]{dualqnet()}} or \code{\link[=fit_cdm]{fit_cdm()}}, or its \link[=as_scorer]{scorer}.}
@@ -16,6 +16,9 @@ over one that the student skipped, leave it out of \code{among}.}
 \item{n}{The number of items wanted.}
 
 \item{among}{The names of the items to choose from. By default, all.}
+
+\item{group}{The student's group, if the fit has groups. Without one that it knows, they start
+from all of its students together. A table of \code{answers} may have the group's column instead.}
 }
 \value{
 The names of \code{n} items, best first, or of as many as are left.
@@ -32,13 +35,14 @@ same result every time. Items that tie are taken in the order of their names.
 
 Each item is ranked as if it were the only one to come, so the best few may be much alike: ask
 one, and call again. Nothing limits how often an item is used, but \code{among} can. An item that
-needs a skill which is \link[=predict.dualqnet_fit]{not assessed} is never chosen.
+needs a skill which is \link[=predict.dualqnet_fit]{not assessed} is never chosen. A student's
+answers on other occasions play no part.
 }
 \examples{
 fit <- dualqnet(example_responses[-1, ], example_q)
 next_item(fit, n = 3)
 
-# Ask until the whole profile is 80\% sure, or no item is left
+# Ask until the whole profile is 80\% sure. Only a Bayesian model has a `.confidence`.
 student <- unlist(example_responses[1, ])
 answers <- NULL
 while (length(item <- next_item(fit, answers)) > 0) {

@@ -52,3 +52,13 @@ test_that("bad arguments are refused by name", {
   expect_error(next_item(dina, among = "item99"), class = "dualqnet_error_unknown_item")
   expect_error(next_item(dina, n = 0), class = "dualqnet_error_argument")
 })
+
+test_that("a student's group counts, given by name or in their row", {
+  fit <- grouped_class()$fit
+  ranked <- function(...) next_item(as_scorer(fit), ..., n = 20)
+  expect_false(identical(ranked(group = "7b"), ranked(group = NULL)))
+  expect_identical(ranked(group = "another"), ranked())
+  row <- data.frame(item01 = 1, class = "7b")
+  expect_identical(ranked(c(item01 = 1), group = "7b"), ranked(row))
+  expect_error(next_item(dina, group = "7b"), "no groups", class = "dualqnet_error_argument")
+})

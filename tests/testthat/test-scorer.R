@@ -67,3 +67,21 @@ test_that("a plot carries only the students that it shows", {
     expect_length(carried(type), 0)
   }
 })
+
+test_that("a scorer keeps groups, occasions and steps, and anchors as its fit does", {
+  sheet <- data.frame(
+    name = paste0("Pupil-", 1:30), term = rep(2:3, each = 30), class = c("a", "b"), size = 1:3,
+    example_responses[-(1:2)], both = rowSums(example_responses[1:2]), row.names = NULL
+  )
+  q <- rbind(example_q[-(1:2), ], both = c(1, 1, 0, 0))
+  refit <- function(rows, ...) {
+    dualqnet(sheet[rows, ], q, id = "name", group = "class", max_score = c(both = 2), ...)
+  }
+  for (fit in list(refit(1:30, weights = "size"), refit(1:60, time = "term"))) {
+    scorer <- as_scorer(fit)
+    expect_length(saved_texts(scorer, "Pupil-"), 0)
+    expect_identical(augment(scorer, sheet[31:60, ]), augment(fit, sheet[31:60, ]))
+    expect_identical(next_item(scorer, sheet[1, 1:6]), next_item(fit, sheet[1, 1:6]))
+  }
+  expect_identical(predict(refit(31:60, anchor = scorer)), predict(refit(31:60, anchor = fit)))
+})

@@ -1,6 +1,6 @@
 //! Diagnostic models: storing them in R, and scoring and simulating with them.
 
-use dualqnet_core::model::{Draw, Model, Scoring};
+use dualqnet_core::model::{evenly_chosen, Draw, Model, Scoring};
 use dualqnet_core::population::{Cohorts, Course, FactorTable, Population, Shares, Tilts};
 use dualqnet_core::random::stream;
 use dualqnet_core::{memory, Arrangement, Hierarchy, ItemModel, Progress, Result};
@@ -99,6 +99,16 @@ fn by_draw(draws: Vec<&[f64]>) -> Result<Value> {
 
 /// What R's `new_model()` makes.
 pub fn model_of(stored: &Robj) -> Result<Model> {
+    model_with_draws(stored, usize::MAX)
+}
+
+/// With only the draws that score students. Copying the others takes longer than scoring a few.
+fn scoring_model_of(stored: &Robj) -> Result<Model> {
+    let n_draws = optional(&field(&field(stored, "scoring"), "n_draws"), count)?;
+    model_with_draws(stored, n_draws.unwrap_or(usize::MAX))
+}
+
+fn model_with_draws(stored: &Robj, n_draws: usize) -> Result<Model> {
     let (test, success) = (test_of(&field(stored, "test"))?, field(stored, "success"));
     let (success, chains) = (matrix::<f64>(&success)?, places(&field(stored, "chain"))?);
     let populations = populations_of(&field(stored, "population"), test.hierarchy())?;
@@ -109,9 +119,14 @@ pub fn model_of(stored: &Robj) -> Result<Model> {
     if [populations.len(), cohorts.len(), chains.len()] != [success.ncols(); 3] {
         return Err(expected("a population and a chain for each draw"));
     }
-    let parts = success.columns().into_iter().zip(populations).zip(cohorts).zip(chains);
-    let draws = parts.map(|(((success, population), cohorts), chain)| {
-        Ok(Draw { success: memory::collect(success.iter().copied())?, population, cohorts, chain })
+    let all: Vec<usize> = (0..success.ncols()).collect();
+    let draws = evenly_chosen(&all, n_draws).map(|&draw| {
+        Ok(Draw {
+            success: memory::collect(success.column(draw).iter().copied())?,
+            population: populations[draw].clone(),
+            cohorts: cohorts[draw].clone(),
+            chain: chains[draw],
+        })
     });
     let model = Model::new(test, draws.collect::<Result<_>>()?)?;
     let scoring = scoring_of(&field(stored, "scoring"), model.scoring().clone())?;
@@ -165,7 +180,7 @@ fn rust_line_up_model(model: Robj, items: Robj, skills: Robj, prerequisites: Rob
 #[extendr]
 fn rust_score_model(model: Robj, observations: Robj) -> Robj {
     job::start(|| {
-        let (model, observations) = (model_of(&model)?, observations_of(&observations)?);
+        let (model, observations) = (scoring_model_of(&model)?, observations_of(&observations)?);
         Ok(move |progress: Progress| {
             let posterior = model.score(&observations, progress)?;
             Ok(record!(
@@ -181,7 +196,7 @@ fn rust_score_model(model: Robj, observations: Robj) -> Robj {
 #[extendr]
 fn rust_class_confidence(model: Robj, observations: Robj, classes: Robj) -> Robj {
     job::start(|| {
-        let (model, observations) = (model_of(&model)?, observations_of(&observations)?);
+        let (model, observations) = (scoring_model_of(&model)?, observations_of(&observations)?);
         let classes = skill_sets(&classes)?;
         Ok(move |progress: Progress| {
             Ok(model.confidence_in(&classes, &observations, progress)?.into())
@@ -193,18 +208,17 @@ fn rust_class_confidence(model: Robj, observations: Robj, classes: Robj) -> Robj
 #[extendr]
 fn rust_expected_success(model: Robj, observations: Robj) -> Robj {
     job::start(|| {
-        let (model, observations) = (model_of(&model)?, observations_of(&observations)?);
+        let (model, observations) = (scoring_model_of(&model)?, observations_of(&observations)?);
         Ok(move |progress: Progress| Ok(model.expected_success(&observations, progress)?.into()))
     })
 }
 
-/// What each item would tell about one student. An item has the rows of Q from `first` to `last`.
+/// What the score on each item would tell about one student.
 #[extendr]
-fn rust_item_information(model: Robj, student: Robj, first: Robj, last: Robj) -> Robj {
-    answer(|| {
-        let ends = places(&first)?.into_iter().zip(places(&last)?);
-        let items: Vec<_> = ends.map(|(first, last)| first..last.saturating_add(1)).collect();
-        Ok(Value::from(model_of(&model)?.information(&observations_of(&student)?, &items)?))
+fn rust_item_information(model: Robj, student: Robj) -> Robj {
+    job::start(|| {
+        let (model, student) = (scoring_model_of(&model)?, observations_of(&student)?);
+        Ok(move |progress: Progress| Ok(model.information(&student, progress)?.into()))
     })
 }
 

@@ -1,5 +1,6 @@
 //! How much the answer to each item would tell about a student's skills.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::histories::Walk;
@@ -12,25 +13,24 @@ use crate::population::Priors;
 use crate::{Observations, Progress, Result, SkillSet};
 
 impl Model {
-    /// The mutual information, in nats, between one student's profile and their score on each of
-    /// `items`. An item is a run of steps, and its score is the number passed before the first
-    /// failure. What an answer would tell about the item's own parameters does not count.
-    pub fn information(&self, student: &Observations, items: &[Range<usize>]) -> Result<Vec<f64>> {
-        self.test.check(student)?;
+    /// The mutual information, in nats, between one student's profile and their score on each
+    /// question. What an answer would tell about the question's own parameters does not count.
+    pub fn information(&self, student: &Observations, progress: Progress) -> Result<Vec<f64>> {
         ensure(student.n_students() == 1, "items are chosen for one student at a time")?;
-        let is_item = |steps: &Range<usize>| self.test.needs().get(steps.clone()).is_some();
-        ensure(items.iter().all(is_item), "the test has no such item")?;
         let (belief, success) = (self.weighted_profiles(student)?, self.scoring_success());
-        let information = |steps: &Range<usize>| {
+        let mut by_needs = HashMap::new();
+        let information = |steps: Range<usize>| {
+            progress.check()?;
             let needs = self.test.needs()[steps.clone()].iter().fold(0, |all, step| all | step.0);
-            let patterns = cut_down(&belief, SkillSet(needs));
-            let scores = patterns.into_iter().map(|(pattern, weight)| {
+            let patterns =
+                by_needs.entry(needs).or_insert_with(|| cut_down(&belief, SkillSet(needs)));
+            let scores = patterns.iter().map(|&(pattern, weight)| {
                 let passes = steps.clone().map(|step| success[self.test.cell(step, pattern)]);
                 (weight, score_chances(passes))
             });
-            mutual_information(scores, steps.len() + 1)
+            Ok(mutual_information(scores, steps.len() + 1))
         };
-        Ok(items.iter().map(information).collect())
+        self.test.q().questions().map(information).collect()
     }
 
     /// One student's posterior: every listed profile, or else those that their chains visit.
@@ -133,16 +133,17 @@ mod tests {
         let expected = [0.0, LN_2 - entropy(&[0.1, 0.9]), 0.0];
         for (model, noise) in models {
             let student = Observations::of(array![[9, 9, 9, 1]]);
-            let found = model.unwrap().information(&student, &[0..1, 1..2, 2..3]).unwrap();
+            let found = model.unwrap().information(&student, Progress::unwatched()).unwrap();
             assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < noise), "{found:?}");
         }
     }
 
     #[test]
     fn a_later_step_tells_only_about_those_who_reach_it() {
-        let test = Test::from_bits(&[1, 2], 2);
-        let model = Model::listed(&test, &[0.0, 1.0, 0.0, 1.0], &[0.25; 4]).unwrap();
-        let found = model.information(&Observations::of(array![[9, 9]]), &[0..2, 1..2]).unwrap();
+        let test = Test::from_bits(&[1, 2, 2], 2).in_steps(&[2, 1]);
+        let model = Model::listed(&test, &[0.0, 1.0].repeat(3), &[0.25; 4]).unwrap();
+        let found =
+            model.information(&Observations::of(array![[9, 9, 9]]), Progress::unwatched()).unwrap();
         assert!((found[0] - 1.5 * LN_2).abs() < 1e-12 && (found[1] - LN_2).abs() < 1e-12);
     }
 
@@ -152,7 +153,8 @@ mod tests {
         let draws = [[0.1, 0.1], [0.9, 0.9]]
             .map(|success| Model::listed(&test, &success, &[0.5; 2]).unwrap().draws()[0].clone());
         let model = Model::new(test, draws.to_vec()).unwrap();
-        let found = model.information(&Observations::of(array![[9]]), &[0..1, 0..1]).unwrap();
+        let found =
+            model.information(&Observations::of(array![[9]]), Progress::unwatched()).unwrap();
         assert!(found[0] < 1e-12);
     }
 }

@@ -20,9 +20,9 @@ use ndarray::Array2;
 use rand::seq::IndexedRandom;
 
 pub use self::posterior::Posterior;
+pub(crate) use self::scoring::is_evenly_chosen;
 pub(crate) use self::scoring::temper;
-pub use self::scoring::Scoring;
-pub(crate) use self::scoring::{evenly_chosen, is_evenly_chosen};
+pub use self::scoring::{evenly_chosen, Scoring};
 pub(crate) use self::success::Chance;
 use crate::error::ensure;
 use crate::likelihood::ProfileSpace;

@@ -29,7 +29,7 @@ pub fn temper(p: f64, sharpness: f64) -> f64 {
 }
 
 /// `n` of the `values`, evenly spaced from the first, or all of them if there are no more.
-pub(crate) fn evenly_chosen<T>(values: &[T], n: usize) -> impl Iterator<Item = &T> {
+pub fn evenly_chosen<T>(values: &[T], n: usize) -> impl Iterator<Item = &T> {
     let n = n.min(values.len());
     (0..n).map(move |index| &values[index * values.len() / n])
 }
