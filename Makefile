@@ -17,7 +17,7 @@ export DUALQNET_REFERENCE ?= $(realpath ../shared/data)
 
 .NOTPARALLEL:
 .PHONY: demo install document test test-r test-rust lint dist check check-conda check-manual \
-  site coverage coverage-rust coverage-r memcheck bench accuracy studies
+  site coverage coverage-rust coverage-r memcheck engines bench accuracy studies
 
 demo: setup-demo install
 	Rscript tools/demo.R
@@ -82,6 +82,10 @@ memcheck: install
 	Rscript tools/memcheck.R --torture
 	R --no-echo --no-save --file=tools/memcheck.R \
 	  -d "valgrind --error-exitcode=1 --fair-sched=yes --leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite"
+
+engines: setup-engines install
+	tools/check-engines.sh postgres
+	tools/check-engines.sh spark
 
 bench accuracy studies: PROFILE = release
 

@@ -25,6 +25,7 @@ reference:
     contents:
       - as_scorer
       - next_item
+      - dualqnet_sql
   - title: Check the model
     contents:
       - starts_with("check_")

@@ -14,6 +14,7 @@
 #' them by their rows. There may be 20,000 items.
 #'
 #' @param table A data frame with a row per answer. Columns that are not named below are ignored.
+#'   The log of a [table in a database][dualqnet_sql] stays there, and only `predict()` takes it.
 #' @param id,item,score The names of the columns that hold the student, the item and the score.
 #'   Scores take the forms of [dualqnet_input].
 #' @param repeats Which counts when a student answers an item more than once: the `"first"` or the
@@ -47,10 +48,14 @@ answer_log <- function(table, id, item, score, repeats = c("refuse", "first", "l
   rlang::check_required(score)
   repeats <- rlang::arg_match(repeats)
   check_missing_codes(missing, call)
+  carried <- Filter(Negate(is.null), list(group = group, time = time, weights = weights))
+  named <- c(list(id = id, item = item, score = score), carried)
+  if (inherits(table, "tbl_lazy")) {
+    return(new_lazy_log(table, named, repeats, missing, call))
+  }
   table <- as_table(table, "table", call)
   check_table_layout(table, character(), call)
-  carried <- Filter(Negate(is.null), list(group = group, time = time, weights = weights))
-  columns <- named_columns(table, c(list(id = id, item = item, score = score), carried), call)
+  columns <- named_columns(table, named, call)
   cells <- lapply(columns, table_column, table = table)
   headers <- lapply(columns, column_labels, table = table)
 

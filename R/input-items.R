@@ -35,6 +35,29 @@ best_match <- function(spellings, names) {
   list(items = spellings[[best]], found = matches[[best]])
 }
 
+# The column of each of a fit's items in new data, or NA.
+newdata_columns <- function(table, blueprint, call) {
+  items <- blueprint$items
+  # A fit that was given no names has made up item1, item2 and so on.
+  is_made_up <- !isTRUE(blueprint$was_named) && has_no_names(items, "item")
+  placeholders <- c("", "v", if (is_made_up) "item")
+  columns <- some_item_columns(table, blueprint, call) %||%
+    item_columns(table, blueprint$spellings, "the fit", call, placeholders)
+  headers <- table$names[columns[!is.na(columns)]]
+  by_position <- has_no_names(headers, placeholders) && !share_names(items, headers)
+  if (isTRUE(blueprint$was_reordered) && by_position) {
+    abort_dualqnet(
+      c(
+        "{.arg {table$arg}} must name its items: {quote_names(items, 4)}.",
+        i = "The fit's responses and its Q-matrix had them in different orders, so position could
+             mean either."
+      ),
+      "item_names", call
+    )
+  }
+  columns
+}
+
 # For new data that names only some of a fit's items, the column of each or NA. Otherwise NULL. Any
 # column that the fit does not know could be an absent item, misspelt.
 some_item_columns <- function(table, blueprint, call) {

@@ -79,10 +79,7 @@ read_log <- function(log, blueprint, arg, call) {
 # The log's item, or NA, for each item of the test. A log has no order, so only names can pair them.
 log_sources <- function(log, spellings, is_answer, arg, call) {
   items <- spellings[[1]]
-  if (has_no_names(items, placeholder_stems("item"))) {
-    spellings <- c(spellings, list(as.character(seq_along(items))))
-  }
-  sources <- best_match(spellings, log$items)$found
+  sources <- best_match(log_spellings(spellings), log$items)$found
   is_unknown <- colSums(is_answer) > 0 & !seq_along(log$items) %in% sources
   if (any(is_unknown)) {
     cells <- marked_cells(log, is_answer & is_unknown[col(is_answer)])
@@ -101,6 +98,12 @@ log_sources <- function(log, spellings, is_answer, arg, call) {
     )
   }
   sources
+}
+
+# A log may number the items of a test that only counts them.
+log_spellings <- function(spellings) {
+  is_counted <- has_no_names(spellings[[1]], placeholder_stems("item"))
+  c(spellings, if (is_counted) list(as.character(seq_along(spellings[[1]]))))
 }
 
 # As bad_cells(), for the answers whose marks are bad.

@@ -64,27 +64,10 @@ prepare_newdata <- function(newdata, blueprint, call = rlang::caller_env(), arg 
   check_table_layout(table, items, call)
   table <- take_id_column(table, blueprint$id, blueprint$missing, required = FALSE, call)
   table <- take_context_columns(table, blueprint$context$columns, required = FALSE, call)
-  # A fit that was given no names has made up item1, item2 and so on.
-  is_made_up <- !isTRUE(blueprint$was_named) && has_no_names(items, "item")
-  placeholders <- c("", "v", if (is_made_up) "item")
-  columns <- some_item_columns(table, blueprint, call) %||%
-    item_columns(table, blueprint$spellings, "the fit", call, placeholders)
+  columns <- newdata_columns(table, blueprint, call)
   is_given <- !is.na(columns)
-  columns <- columns[is_given]
-  headers <- table$names[columns]
-  by_position <- has_no_names(headers, placeholders) && !share_names(items, headers)
-  if (isTRUE(blueprint$was_reordered) && by_position) {
-    abort_dualqnet(
-      c(
-        "{.arg {arg}} must name its items: {quote_names(items, 4)}.",
-        i = "The fit's responses and its Q-matrix had them in different orders, so position could
-             mean either."
-      ),
-      "item_names", call
-    )
-  }
   students <- read_students(
-    table, columns, items[is_given], blueprint$missing, most[is_given], call
+    table, columns[is_given], items[is_given], blueprint$missing, most[is_given], call
   )
   check_not_ticks(students$responses, arg, call, most = few_students)
   check_new_ids(table, students$ids, blueprint, call)

@@ -41,7 +41,8 @@ check_is_table <- function(x, arg, call) {
     abort_dualqnet(
       c(
         "{.arg {arg}} must be a matrix or a data frame, not {describe_value(x)}.",
-        i = if (rlang::is_string(x)) "Read a file first, with {.fn read.csv} or the like."
+        i = if (rlang::is_string(x)) "Read a file first, with {.fn read.csv} or the like.",
+        i = if (is_lazy(x)) "Only {.fn predict} works in a database: {.fn dplyr::collect} it first."
       ),
       "type", call
     )

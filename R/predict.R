@@ -9,7 +9,8 @@
 #' prerequisite. (With more than nine connected "or" rules, it is the best permissible profile
 #' that a bounded search finds.) A student's result does not depend on who is scored with them.
 #'
-#' One call takes at most 100 million students times skills. Score more in batches.
+#' One call takes at most 100 million students times skills. Score more in batches, or
+#' [inside a database][dualqnet_sql].
 #'
 #' @section Skills that are not assessed:
 #' A skill is `NA` if the fit has no evidence on it: no fitted student answered an item that needs
@@ -49,6 +50,9 @@ predict.dualqnet_fit <- function(object,
     )
   }
   call <- rlang::current_env()
+  if (is_lazy(newdata)) {
+    return(predict_in_database(fit, newdata, type, call))
+  }
   if (type == "response") {
     return(expected_success(fit, observations_of(fit, newdata, call), call))
   }

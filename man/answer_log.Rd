@@ -17,7 +17,8 @@ answer_log(
 )
 }
 \arguments{
-\item{table}{A data frame with a row per answer. Columns that are not named below are ignored.}
+\item{table}{A data frame with a row per answer. Columns that are not named below are ignored.
+The log of a \link[=dualqnet_sql]{table in a database} stays there, and only \code{predict()} takes it.}
 
 \item{id, item, score}{The names of the columns that hold the student, the item and the score.
 Scores take the forms of \link{dualqnet_input}.}

@@ -33,7 +33,8 @@ expectation, which is the same rule wherever that rule breaks no
 prerequisite. (With more than nine connected "or" rules, it is the best permissible profile
 that a bounded search finds.) A student's result does not depend on who is scored with them.
 
-One call takes at most 100 million students times skills. Score more in batches.
+One call takes at most 100 million students times skills. Score more in batches, or
+\link[=dualqnet_sql]{inside a database}.
 }
 \section{Skills that are not assessed}{
 

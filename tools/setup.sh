@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what a task of the Makefile lacks: from Debian's packages where apt exists, and
 # otherwise R packages from CRAN. For anything else it says what to install.
-# Usage: tools/setup.sh demo|test|lint|check|site|coverage
+# Usage: tools/setup.sh demo|test|lint|check|site|coverage|engines
 set -euo pipefail
 task=$1
 
@@ -103,6 +103,13 @@ case $task in
     need_program pandoc pandoc
     need_program qpdf qpdf
     need_program checkbashisms devscripts
+    ;;
+  engines)
+    need_program pg_config postgresql
+    [ -x "$(pg_config --bindir)/initdb" ] || debian_install postgresql
+    need_program java default-jre-headless
+    need_program pip3 python3-pip
+    have micromamba || fail "Please install micromamba, then try again."
     ;;
   site)
     want_suggested
