@@ -1,6 +1,7 @@
 # A learning platform's log: 30 answers from each student, to a bank of items on 20 skills.
 # Usage: Rscript bench/logs.R [reading] [fitting]
 # Each part runs in a new process, whose peak memory only Linux tells. It includes the table.
+# Fitting takes several minutes.
 
 source("bench/report.R")
 
