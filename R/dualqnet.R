@@ -6,18 +6,35 @@
 #'
 #' @section Method:
 #' 1. **Calibrate** a Bayesian diagnostic model on the responses: see [bayes_calibration].
-#' 2. **Simulate** students from it. They skip items as the real ones do, and about a third skip
-#'    others, since a later student may skip what nobody has skipped yet.
+#' 2. **Simulate** students from it, of the six kinds below.
 #' 3. **Pre-train** Dual Q-Net (Tao et al., 2024) to give the model's posterior probabilities.
 #' 4. **Fine-tune** on the real students, mixed with the simulated ones.
-#' 5. **Score** with the network, whose cost does not grow with the number of profiles.
+#' 5. **Score** with the network if it is faithful to the model, and otherwise with the model.
 #'
 #' The network is that of [train_network()], made wider so that it can follow the model closely:
-#' see [dualqnet_control()]. `fit$gap` is the mean distance between its probabilities and the
-#' model's, over the fitted students. `print()` and `summary()` point out a gap above 0.03.
+#' see [dualqnet_control()]. It scores far quicker than the model, and is no more accurate.
 #'
 #' A student without answers gets the group's mastery rates. A student with known labels keeps
 #' them, and gets the model's probabilities for their other skills, given those labels.
+#'
+#' @section Network or model:
+#' A *gap* is the mean distance between the network's probabilities and the model's. `fit$gap` is
+#' that of the fitted students, and `fit$gaps` has one for fresh students of each kind:
+#'
+#' | Kind | Students who | Widest gap |
+#' |---|---|---|
+#' | `usual` | come from the model, and take the items that a real student took | 0.025 |
+#' | `any_profile` | have each skill with even odds | 0.025 |
+#' | `guessing` | answer at random | 0.05 |
+#' | `skipping` | take items at random | 0.05 |
+#' | `unfinished` | stop before the hard items, or before some skills | 0.05 |
+#' | `brief` | give one to three answers | 0.05 |
+#'
+#' With more than 8 skills, 0.025 becomes 0.2 over their number. The network is *faithful* if no gap
+#' is wider, the fitted students counting as usual, and if no student's only answer counts against
+#' them when it is right. `fit$scorer` is then `"network"`. Otherwise it is `"model"`, for fitted
+#' and new students alike, as is common with ten skills or more and on very long tests. The `scorer`
+#' of [dualqnet_control()] overrides this.
 #'
 #' @section Expected accuracy:
 #' `expected_par` in [glance()][generics::glance] is the mean posterior probability that a
@@ -72,6 +89,7 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
   data <- with_steps_of(anchor, data, "anchor", call)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
   check_limits(data$q, "bayes", prerequisites, call = call)
+  interactions <- interactions %||% if (is_bank(data$q)) list()
   interactions <- prepare_interactions(interactions, data$q, call)
   check_interaction_count(nrow(interactions), call)
   control <- size_network(control, data$q, interactions, call)
@@ -90,22 +108,34 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
   taught <- run_job(started, "Training", call)
 
   offsets <- group_offsets(calibration, pooled$prob, call)
-  has_occasions <- cohort_shape(input$blueprint)[["occasions"]] > 1
-  prob <- if (has_occasions) calibration$prob else network_mastery(taught$network, offsets, calibration, call)
+  scorer <- choose_scorer(taught, control, input)
+  prob <- if (scorer == "network") {
+    network_mastery(taught$network, offsets, calibration, call)
+  } else {
+    fill_unknown(calibration$prob, calibration$observations, calibration$model)
+  }
   new_fit(
     "dualqnet", "dualqnet", input, prob,
     calibration = calibration,
     network = taught$network,
     offsets = offsets,
-    scorer = if (has_occasions) "model",
-    interactions = interactions,
+    scorer = scorer,
+    interactions = interactions[taught$interactions, , drop = FALSE],
     overall = control$overall,
     history = history_table(taught$history),
     gap = taught$gap,
+    gaps = rlang::set_names(taught$gaps, taught$kinds),
     certainty = judge_with_calibration(judge, calibration, prob, call),
     control = control,
     assessed = calibration$assessed
   )
+}
+
+choose_scorer <- function(taught, control, input) {
+  asked <- control$scorer %||% "auto"
+  has_occasions <- cohort_shape(input$blueprint)[["occasions"]] > 1
+  is_wanted <- asked == "network" || asked == "auto" && taught$is_faithful
+  if (is_wanted && !has_occasions) "network" else "model"
 }
 
 # NULL unless some label is known.
@@ -156,5 +186,5 @@ score_students.dualqnet <- function(fit, observations) { # nolint: object_name_l
 # Whether a fit's probabilities are its network's. A dualqnet() fit whose network strays from the
 # calibration has `scorer = "model"`. Earlier fits have no `scorer`, and use their network.
 scores_with_network <- function(fit) {
-  !is.null(fit[["network"]]) && !identical(fit[["scorer"]], "model")
+  inherits(fit, c("dualqnet", "dualqnet_network")) && !identical(fit[["scorer"]], "model")
 }

@@ -70,7 +70,7 @@ most_probabilities <- 1e8
 most_simulated_values <- 5e8
 # Statistics of pairs of items take memory in proportion to the squared number of items.
 most_correlated_items <- 2000
-network_limits <- list(units = 2^16, weights = 2e7)
+network_limits <- list(weights = 2e7, taught_interactions = 200)
 
 check_student_count <- function(n, q, call) {
   check_size(
@@ -104,12 +104,11 @@ check_simulation_size <- function(n, q, what, call) {
 
 # The most copies of each hidden unit, when there are `n_units` before copying.
 most_copies <- function(n_units, q) {
-  min(network_limits$units, network_limits$weights %/% nrow(q)) %/% n_units
+  network_limits$weights %/% nrow(q) %/% n_units
 }
 
 check_network_size <- function(n_units, copies, q, call) {
   advice <- "Lower {.arg copies} or {.arg overall}, or give fewer {.arg interactions}."
-  check_size(n_units * copies, network_limits$units, "The number of hidden units", advice, call)
   n_weights <- as.double(n_units) * copies * nrow(q)
   check_size(n_weights, network_limits$weights, "Hidden units times items", advice, call)
 }

@@ -106,10 +106,19 @@ poor_skill_sentence <- function(skills) {
 wide_gap <- 0.03
 
 network_gap_sentence <- function(fit) {
-  if (isTRUE(fit[["gap"]] > wide_gap)) {
+  if (scores_with_network(fit) && isTRUE(fit[["gap"]] > wide_gap)) {
     paste0(
       "The network's probabilities are ", decimals(fit$gap), " from the calibration's on average. ",
       "A larger `n_simulated` or `epochs` in dualqnet_control() may bring them closer."
+    )
+  }
+}
+
+scorer_sentence <- function(fit) {
+  if (inherits(fit, "dualqnet") && !scores_with_network(fit)) {
+    paste0(
+      "The calibration scores students. The network's probabilities would be up to ",
+      decimals(max(fit$gap, fit[["gaps"]])), " from the calibration's on average, by kind of student."
     )
   }
 }

@@ -31,7 +31,7 @@ as_scorer <- function(fit) {
 scorer_parts <- c(
   "format", "method", "test", "blueprint", "assessed", "control", "converged", "iterations", "df",
   "model", "classifier", "network", "scorer", "interactions", "overall", "mask_main", "gap",
-  "history", "offsets"
+  "gaps", "history", "offsets"
 )
 
 without_students <- function(fit) {

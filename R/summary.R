@@ -116,6 +116,7 @@ summary.dualqnet_fit <- function(object, ...) {
         ability_sentence(fit),
         convergence_sentence(fit),
         network_gap_sentence(fit),
+        scorer_sentence(fit),
         na_sentences(fit, srmsr)
       ))
     ),

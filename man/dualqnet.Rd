@@ -79,19 +79,38 @@ trust the result.
 
 \enumerate{
 \item \strong{Calibrate} a Bayesian diagnostic model on the responses: see \link{bayes_calibration}.
-\item \strong{Simulate} students from it. They skip items as the real ones do, and about a third skip
-others, since a later student may skip what nobody has skipped yet.
+\item \strong{Simulate} students from it, of the six kinds below.
 \item \strong{Pre-train} Dual Q-Net (Tao et al., 2024) to give the model's posterior probabilities.
 \item \strong{Fine-tune} on the real students, mixed with the simulated ones.
-\item \strong{Score} with the network, whose cost does not grow with the number of profiles.
+\item \strong{Score} with the network if it is faithful to the model, and otherwise with the model.
 }
 
 The network is that of \code{\link[=train_network]{train_network()}}, made wider so that it can follow the model closely:
-see \code{\link[=dualqnet_control]{dualqnet_control()}}. \code{fit$gap} is the mean distance between its probabilities and the
-model's, over the fitted students. \code{print()} and \code{summary()} point out a gap above 0.03.
+see \code{\link[=dualqnet_control]{dualqnet_control()}}. It scores far quicker than the model, and is no more accurate.
 
 A student without answers gets the group's mastery rates. A student with known labels keeps
 them, and gets the model's probabilities for their other skills, given those labels.
+}
+
+\section{Network or model}{
+
+A \emph{gap} is the mean distance between the network's probabilities and the model's. \code{fit$gap} is
+that of the fitted students, and \code{fit$gaps} has one for fresh students of each kind:\tabular{lll}{
+   Kind \tab Students who \tab Widest gap \cr
+   \code{usual} \tab come from the model, and take the items that a real student took \tab 0.025 \cr
+   \code{any_profile} \tab have each skill with even odds \tab 0.025 \cr
+   \code{guessing} \tab answer at random \tab 0.05 \cr
+   \code{skipping} \tab take items at random \tab 0.05 \cr
+   \code{unfinished} \tab stop before the hard items, or before some skills \tab 0.05 \cr
+   \code{brief} \tab give one to three answers \tab 0.05 \cr
+}
+
+
+With more than 8 skills, 0.025 becomes 0.2 over their number. The network is \emph{faithful} if no gap
+is wider, the fitted students counting as usual, and if no student's only answer counts against
+them when it is right. \code{fit$scorer} is then \code{"network"}. Otherwise it is \code{"model"}, for fitted
+and new students alike, as is common with ten skills or more and on very long tests. The \code{scorer}
+of \code{\link[=dualqnet_control]{dualqnet_control()}} overrides this.
 }
 
 \section{Expected accuracy}{

@@ -6,33 +6,40 @@
 \usage{
 dualqnet_control(
   seed = 1,
-  copies = 4,
+  copies = NULL,
   overall = NULL,
   n_simulated = NULL,
-  epochs = 9,
+  epochs = 6,
   max_gap = 0.015,
-  calibration = cdm_control(seed = seed)
+  calibration = cdm_control(seed = seed),
+  scorer = c("auto", "network", "model")
 )
 }
 \arguments{
 \item{seed}{A whole number that fixes every random draw.}
 
-\item{copies}{How often each hidden unit is repeated under the same mask.}
+\item{copies}{How often each hidden unit is repeated under the same mask. \code{NULL} is 4, and for a
+bank 16 or as many as the limits allow.}
 
-\item{overall}{The number of further interaction units that see every item, each with its
-\code{copies}. They let a student's general level inform each skill. \code{NULL} is one per skill, but
-at least 4 and at most 16.}
+\item{overall}{The number of further units that see every item, each with its \code{copies}. They let
+a student's general level inform each skill. \code{NULL} is one per skill, but at least 4 and at
+most 16, and 4 for a bank.}
 
 \item{n_simulated}{The number of simulated students. \code{NULL} is 3,000 per skill, but at least
-12,000 and at most 60,000.}
+12,000 (30,000 for a bank) and at most 60,000.}
 
 \item{epochs}{The passes over them in pre-training.}
 
 \item{max_gap}{If the network's probabilities are further than this from the calibration's on
-average, it is trained again with twice the copies and simulated students (unless those would
-be over 65,000, or the network over its limits), and the closer network is kept.}
+average over the fitted students, it is trained again with twice the copies and simulated
+students (unless those would be over 65,000, or the network over its limits), and the closer
+network is kept.}
 
 \item{calibration}{Settings for the Bayesian calibration, from \code{\link[=cdm_control]{cdm_control()}}.}
+
+\item{scorer}{What gives the fit's probabilities. \code{"auto"} is the network if it is faithful to
+the model, as \code{\link[=dualqnet]{dualqnet()}} explains, and otherwise the model. Only the network can be written
+as SQL. A fit with occasions always scores with the model.}
 }
 \value{
 A list of class \code{dualqnet_control}, for the \code{control} argument of \code{\link[=dualqnet]{dualqnet()}}.
@@ -42,13 +49,16 @@ The defaults need no tuning. With \code{copies = 1} and \code{overall = 0}, the 
 size.
 }
 \details{
-Training minimises cross-entropy with Adam, on centred responses in batches of 128. The rate
-falls from 0.025 to 0.0075 in pre-training, and on to zero in fine-tuning, which adds a third as
-many epochs.
+Training minimises cross-entropy with Adam, in batches of 128. The rate falls from 0.025 to 0.01
+in pre-training, and on to zero in fine-tuning, which adds half as many epochs.
 
-The hidden units number \code{copies} times the skills, interactions and \code{overall} together. There may
-be at most 65,536, and units times items may be at most 20 million. \code{n_simulated} times the
-number of items and skills may be at most 500 million.
+The hidden units number \code{copies} times the skills, interactions and \code{overall} together, and units
+times items may be at most 20 million. Of more than 200 interactions, the 200 that most items
+hold get units, and \code{fit$interactions} lists them. \code{n_simulated} times the number of items (up to
+256) and skills may be at most 500 million.
+
+A test of more than 256 items is a \emph{bank}. Its network has no interactions unless you give some,
+since more copies of the skills' units follow the model better there.
 }
 \examples{
 paper_size <- dualqnet_control(copies = 1, overall = 0, max_gap = 1)

@@ -12,7 +12,23 @@ test_that("a network that ends far from its teacher is trained again, twice as w
 
 test_that("settings are checked", {
   expect_error(dualqnet_control(copies = 0), "copies", class = "dualqnet_error")
+  expect_error(dualqnet_control(scorer = "both"), "scorer")
   expect_error(dualqnet_control(n_simulated = 1e12), "n_simulated", class = "dualqnet_error")
   expect_error(dualqnet_control(calibration = list()), "cdm_control", class = "dualqnet_error")
   expect_error(dualqnet(example_responses, example_q, control = list()), class = "dualqnet_error")
+})
+
+test_that("of very many interactions, those that most items hold get units", {
+  withr::local_seed(1)
+  sim <- simulate_cdm(30, random_q(24, 9, max_skills = 3))
+  interactions <- random_interactions(400, sim$q)
+  loosely <- cdm_control(tolerance = 0.05)
+  control <- dualqnet_control(n_simulated = 256, epochs = 1, max_gap = 1, calibration = loosely)
+  fit <- suppressWarnings(dualqnet(sim$responses, sim$q, interactions, control = control))
+  held <- interaction_q(sim$q, interactions)
+  expect_equal(nrow(fit$interactions), 200)
+  expect_true(all(colnames(held)[colSums(held) > 0] %in% rownames(fit$interactions)))
+  expect_equal(
+    fit$network$layers[[1]]$mask[, 4 * (9 + 1:200)], unname(held[, rownames(fit$interactions)])
+  )
 })

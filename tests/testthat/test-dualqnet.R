@@ -171,11 +171,45 @@ test_that("labels are declared, and do not travel with a calibration that saw th
   expect_match(glance(reused$calibration)$note, "made elsewhere")
 })
 
-test_that("a network that is far from its calibration says so", {
-  control <- dualqnet_control(n_simulated = 100, epochs = 1, max_gap = 1)
-  rough <- dualqnet(example_responses, example_q, calibration = fit$calibration, control = control)
-  expect_match(summary(rough)$notes, "from the calibration's", all = FALSE)
+test_that("a network that is far from its calibration is set aside, unless it is asked for", {
+  rough <- function(...) {
+    control <- dualqnet_control(n_simulated = 100, epochs = 1, max_gap = 1, ...)
+    dualqnet(example_responses, example_q, calibration = fit$calibration, control = control)
+  }
+  auto <- rough()
+  expect_identical(auto$scorer, "model")
+  expect_identical(predict(auto), predict(fit$calibration))
+  expect_equal(predict(auto, example_responses), predict(auto))
+  expect_identical(auto$certainty$profile, fit$calibration$certainty$profile)
+  expect_match(summary(auto)$notes, "The calibration scores", all = FALSE)
+  expect_true(all(auto$gaps > fit$gaps))
+
+  forced <- rough(scorer = "network")
+  expect_equal(mean(abs(predict(forced) - predict(auto))), forced$gap, tolerance = 1e-4)
+  expect_match(summary(forced)$notes, "may bring them closer", all = FALSE)
   expect_false(any(grepl("from the calibration's", summary(fit)$notes)))
+})
+
+test_that("a lone right answer scores above a wrong one", {
+  lone <- function(score) {
+    answers <- array(NA_integer_, rep(nrow(example_q), 2), list(NULL, rownames(fit$test$q)))
+    diag(answers) <- score
+    score_students(fit, new_observations(`rownames<-`(answers, seq_len(nrow(answers)))))
+  }
+  expect_true(all((lone(1L) > lone(0L))[fit$test$q == 1]))
+})
+
+test_that("a bank's network is small, and follows its model whatever the order of the items", {
+  skip_on_cran()
+  withr::local_seed(4)
+  sim <- simulate_cdm(600, random_q(300, 3), "gdina", missing_rate = 0.93)
+  bank <- dualqnet(sim$responses, sim$q)
+  expect_length(bank$network$layers[[1]]$bias, 16 * (3 + 4))
+  expect_setequal(network_weights(bank)$part, c("main", "overall", "output"))
+  expect_identical(bank$scorer, "network")
+  expect_equal(bank$gap, mean(abs(predict(bank) - predict(bank$calibration))), tolerance = 1e-3)
+  reversed <- dualqnet(sim$responses, sim$q[300:1, ], calibration = bank$calibration)
+  expect_equal(predict(reversed), predict(bank), tolerance = 1e-5)
 })
 
 test_that("a fit that has set its network aside scores new students with the model", {

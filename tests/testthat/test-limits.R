@@ -27,8 +27,7 @@ test_that("a result too large to hold is refused before any work", {
   }
   expect_limit(attempt(diag(4)[rep(1:4, 100), ], n_simulated = 1e7), "`n_simulated` times")
   wide <- withr::with_seed(1, random_q(2000, 12, 4))
-  expect_limit(attempt(wide, copies = 64), "units times items")
-  expect_limit(attempt(wide, copies = 64, overall = 256, n_simulated = 1), "[Hh]idden units")
+  expect_limit(attempt(wide, copies = 64, overall = 256), "units times items")
 
   expect_limit(check_student_count(2e6, diag(64), NULL), "128,000,000")
   expect_limit(ideal_responses(diag(65), diag(65)), "64")

@@ -1,10 +1,10 @@
 //! Teaching the network from a calibration.
 
-use dualqnet_core::pipeline::{group_offsets, teach, Class, Plan};
+use dualqnet_core::pipeline::{group_offsets, teach, Class, Kind, Plan};
 use dualqnet_core::Progress;
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{self, by_row, count, field, matrix, number, places, skill_sets};
+use crate::from_r::{self, by_row, count, field, flag, matrix, number, places, skill_sets};
 use crate::job;
 use crate::model::model_of;
 use crate::observations::observations_of;
@@ -32,6 +32,8 @@ fn rust_teach_network(
             epochs: count(&setting("epochs"))?,
             max_gap: number(&setting("max_gap"))?,
             max_copies: count(&setting("max_copies"))?,
+            max_interactions: count(&setting("max_interactions"))?,
+            is_bank: flag(&setting("is_bank"))?,
             overall: count(&setting("overall"))?,
         };
         Ok(move |progress: Progress| {
@@ -40,7 +42,11 @@ fn rust_teach_network(
             Ok(record!(
                 network = &taught.network,
                 history = taught.history.as_slice(),
-                gap = taught.gap
+                gap = taught.fidelity.fitted,
+                gaps = taught.fidelity.fresh.to_vec(),
+                kinds = Value::Strings(Kind::ALL.map(Kind::name).to_vec()),
+                is_faithful = taught.fidelity.is_faithful,
+                interactions = Value::places(taught.interactions.iter().copied())
             ))
         })
     })

@@ -25,7 +25,10 @@ pub struct Kernel<'a, T> {
     space: &'a ProfileSpace,
     tree: AnswerTree,
     stride: usize,
-    /// A line of profiles for each item's wrong and right answer.
+    /// The items that some row answered. In a large bank they are few.
+    items: Vec<usize>,
+    /// A line of profiles for the wrong and the right answer to each of those, which the tree's
+    /// terms are renumbered to count.
     terms: Buffer<T>,
     /// A line of profiles for each node of the tree.
     sums: Buffer<T>,
@@ -59,11 +62,12 @@ impl<'a, T: Real> Kernel<'a, T> {
         group_size: usize,
         progress: Progress,
     ) -> Result<Self> {
-        let tree = AnswerTree::new(rows, group_size, progress)?;
+        let mut tree = AnswerTree::new(rows, group_size, progress)?;
+        let items = tree.renumber_items(rows.n_items());
         let stride = padded::<T>(space.n_profiles());
-        let terms = Buffer::try_zeros(2 * rows.n_items() * stride)?;
+        let terms = Buffer::try_zeros(2 * items.len() * stride)?;
         let sums = Buffer::try_zeros(tree.nodes.len() * stride)?;
-        Ok(Self { space, tree, stride, terms, sums })
+        Ok(Self { space, tree, stride, items, terms, sums })
     }
 
     pub fn n_rows(&self) -> usize {
@@ -77,13 +81,17 @@ impl<'a, T: Real> Kernel<'a, T> {
 
     /// Loads the probability of success in each cell. Where it is unknown, both answers are as likely.
     pub fn load_success(&mut self, success: &[f64]) {
-        let known = success.iter().map(|&p| if p.is_nan() { 0.5 } else { p });
-        self.load_terms(&known.map(|p| [prior::log(1.0 - p), prior::log(p)]).collect::<Vec<_>>());
+        let mut terms = vec![[T::zero(); 2]; success.len()];
+        for cell in self.items.iter().flat_map(|&item| self.space.test().cells(item)) {
+            let p = if success[cell].is_nan() { 0.5 } else { success[cell] };
+            terms[cell] = [prior::log(1.0 - p), prior::log(p)];
+        }
+        self.load_terms(&terms);
     }
 
     /// Loads what a wrong and a right answer add in each cell.
     pub fn load_terms(&mut self, cell_terms: &[[T; 2]]) {
-        for (item, lines) in self.terms.chunks_exact_mut(2 * self.stride).enumerate() {
+        for (&item, lines) in self.items.iter().zip(self.terms.chunks_exact_mut(2 * self.stride)) {
             let (wrong, right) = lines.split_at_mut(self.stride);
             for ((wrong, right), &cell) in wrong.iter_mut().zip(right).zip(self.space.cells(item)) {
                 [*wrong, *right] = cell_terms[cell as usize];

@@ -75,6 +75,20 @@ impl AnswerTree {
         Ok(Self { nodes, leaves, starts, group_size })
     }
 
+    /// Makes the terms count only the items that occur, and returns those.
+    pub fn renumber_items(&mut self, n_items: usize) -> Vec<usize> {
+        let (mut items, mut places) = (Vec::new(), vec![None; n_items]);
+        for node in &mut self.nodes[1..] {
+            let item = node.term as usize / 2;
+            let place = *places[item].get_or_insert_with(|| {
+                items.push(item);
+                items.len() as u32 - 1
+            });
+            node.term = 2 * place + node.term % 2;
+        }
+        items
+    }
+
     pub fn n_rows(&self) -> usize {
         self.starts.len() - 1
     }

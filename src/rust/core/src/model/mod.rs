@@ -199,12 +199,12 @@ impl Model {
         })
     }
 
-    /// A cheap and noisy estimate of the mastery probabilities of students simulated
-    /// with the profiles `truth`, from a few draws chosen at random.
+    /// A cheap and noisy estimate of simulated students' mastery probabilities, from a few draws
+    /// chosen at random. `truth` has the profiles of those who came from the model itself.
     pub(crate) fn rough_mastery(
         &self,
         students: &Observations,
-        truth: &[SkillSet],
+        truth: &[Option<SkillSet>],
         rng: &mut Generator,
         progress: Progress,
     ) -> Result<Array2<f64>> {
@@ -217,7 +217,8 @@ impl Model {
                     (space, &self.scoring),
                     &few,
                     students,
-                    Some(truth),
+                    // Any classes will do, and spare the search for the best.
+                    Some(&vec![SkillSet::NONE; truth.len()]),
                     progress,
                 )?
                 .mastery)

@@ -113,12 +113,12 @@ impl Streams {
     }
 }
 
-/// Mastery probabilities from chains that start at the true profiles, and so need no time to settle.
+/// Mastery probabilities from short chains. One that starts at the true profile need not settle.
 pub(super) fn mastery_near(
     (test, scoring): (&Test, &Scoring),
     draws: &[(&[f64], &FactorTable)],
     rows: &Observations,
-    truth: &[SkillSet],
+    truth: &[Option<SkillSet>],
     rng: &mut Generator,
 ) -> Array2<f64> {
     let draws: Vec<_> =
@@ -127,7 +127,10 @@ pub(super) fn mastery_near(
     let mut mastery = Array2::zeros((truth.len(), test.n_skills()));
     for (student, mut mastery) in mastery.rows_mut().into_iter().enumerate() {
         walker.take_up(rows.responses().row(student), rows.labels(student));
-        walker.place(truth[student]);
+        match truth[student] {
+            Some(profile) => walker.place(profile),
+            None => walker.settle(&draws[0], rng),
+        }
         for draw in &draws {
             walker.record(
                 draw,

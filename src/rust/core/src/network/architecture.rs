@@ -32,21 +32,32 @@ fn logistic_layers(widths: &[usize]) -> Vec<Layer> {
     widths.windows(2).map(|pair| dense(pair[0], vec![Activation::Logistic; pair[1]])).collect()
 }
 
+/// The skills that an item must hold to reach each hidden unit of Dual Q-Net.
+pub fn dual_units(
+    q: &QMatrix,
+    interactions: &[SkillSet],
+    copies: usize,
+    mask_main: bool,
+) -> Vec<SkillSet> {
+    let main = (0..q.n_skills()).map(|skill| SkillSet::NONE.with(skill, mask_main));
+    main.chain(interactions.iter().copied()).flat_map(|unit| repeat_n(unit, copies)).collect()
+}
+
 impl Network {
     /// Dual Q-Net, Equations 9 to 11. Its hidden layer has `copies` ReLU units for each
     /// skill, then as many tanh units for each interaction. Without `mask_main`, the
-    /// skills' units see every item.
+    /// skills' units see every item. So do those of the empty interaction, which are ReLU too:
+    /// tanh would saturate on a whole test.
     pub fn dual(
         q: &QMatrix,
         interactions: &[SkillSet],
         copies: usize,
         mask_main: bool,
     ) -> Result<Self> {
-        let main = (0..q.n_skills())
-            .map(|skill| (SkillSet::NONE.with(skill, mask_main), Activation::Relu));
-        let units = main.chain(interactions.iter().map(|&skills| (skills, Activation::Tanh)));
-        let (sets, activations): (Vec<_>, Vec<_>) =
-            units.flat_map(|unit| repeat_n(unit, copies)).unzip();
+        let sets = dual_units(q, interactions, copies, mask_main);
+        let activation =
+            |set: &SkillSet| if set.count() < 2 { Activation::Relu } else { Activation::Tanh };
+        let activations = sets.iter().map(activation).collect();
         let hidden =
             Layer { mask: Some(interaction_q(q, &sets)), ..dense(q.n_items(), activations) };
         let output = dense(sets.len(), vec![Activation::Logistic; q.n_skills()]);

@@ -7,7 +7,7 @@
 use ndarray::{Array1, Axis};
 
 use super::table::{Table, MAX_STUDENTS};
-use super::Network;
+use super::{Inputs, Network};
 use crate::observations::BLOCK_ITEMS;
 use crate::simd::{enter, Real, Simd};
 use crate::Responses;
@@ -43,11 +43,18 @@ impl Coding {
         }
     }
 
-    /// The coding for training on `responses`, which can also read `others`.
-    pub fn for_training(responses: &Responses, others: Option<&Responses>, centre: bool) -> Self {
+    /// The coding for training on `inputs`, which can also read `others`. Numbers enter as they are.
+    pub fn for_training(inputs: Inputs, others: Option<Inputs>, centre: bool) -> Self {
+        let responses = match inputs {
+            Inputs::Answers(responses) => responses,
+            Inputs::Numbers { n_inputs, .. } => return Self::plain(n_inputs, false),
+        };
         let n_students = responses.n_students() as f64;
         let (missing, means) = count(responses);
-        let missing_in_others = others.map(|others| count(others).0);
+        let missing_in_others = match others {
+            Some(Inputs::Answers(others)) => Some(count(others).0),
+            _ => None,
+        };
         let is_marked = |&item: &usize| {
             missing[item] > 0.0 || missing_in_others.as_ref().is_some_and(|n| n[item] > 0.0)
         };
@@ -57,6 +64,10 @@ impl Coding {
             missing_rates: missing / n_students,
             stand_ins: means,
         }
+    }
+
+    pub fn n_inputs(&self) -> usize {
+        self.centres.len() + self.marked.len()
     }
 
     /// Whether any student answered `item` in training.
@@ -121,10 +132,20 @@ impl<T: Real> Reader<T> {
     pub fn read<S: Simd>(
         &mut self,
         simd: S,
-        responses: &Responses,
+        inputs: Inputs,
         students: &[usize],
         table: &mut Table<T>,
     ) {
+        let responses = match inputs {
+            Inputs::Answers(responses) => responses,
+            Inputs::Numbers { values, n_inputs } => {
+                for (column, student) in students.iter().enumerate() {
+                    let own = &values[student * n_inputs..][..n_inputs];
+                    table.set_column(column, own.iter().map(|&value| T::of(value.into())));
+                }
+                return;
+            }
+        };
         self.words.iter_mut().for_each(|words| words[..students.len()].fill(0));
         for (column, &student) in students.iter().enumerate() {
             for word in responses.row(student).words() {
@@ -170,7 +191,12 @@ mod tests {
             let responses = Responses::of(codes.clone());
             let mut reader = Reader::<f32>::new(&Coding::plain(n_items, true));
             let mut table = Table::new(2 * n_items, students.len());
-            vectorize!(|simd| reader.read(simd, &responses, &students, &mut table));
+            vectorize!(|simd| reader.read(
+                simd,
+                Inputs::Answers(&responses),
+                &students,
+                &mut table
+            ));
             for item in 0..n_items {
                 let gave = |code| students.map(|student| f32::from(codes[[student, item]] == code));
                 assert_eq!(table.row(item)[..3], gave(1));

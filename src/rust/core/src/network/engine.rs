@@ -7,9 +7,8 @@ use std::ops::Range;
 use super::coding::{Coding, Reader};
 use super::kernels::{combine, correlate, Links, INPUT_TILE};
 use super::table::Table;
-use super::{Activation, Layer, Network};
+use super::{Activation, Inputs, Layer, Network};
 use crate::simd::{enter, padded, Buffer, Real, Simd};
-use crate::Responses;
 
 /// Neighbouring units that have the same inputs. Their weights are a dense matrix, a row per unit.
 struct Block {
@@ -50,6 +49,16 @@ pub struct Batch<T> {
 }
 
 impl<T: Real> Batch<T> {
+    fn resize(&mut self, n_students: usize) {
+        self.values.iter_mut().chain(&mut self.deltas).for_each(|table| table.resize(n_students));
+    }
+
+    /// The place for the first layer's sums.
+    pub fn first_sums(&mut self, n_students: usize) -> &mut Table<T> {
+        self.resize(n_students);
+        &mut self.values[1]
+    }
+
     /// The output layer's sums, and the place for the loss's derivatives by them.
     pub fn outputs(&mut self) -> (&mut Table<T>, &mut Table<T>) {
         self.values.last_mut().zip(self.deltas.last_mut()).expect("there is a layer")
@@ -103,8 +112,18 @@ fn places<'a>(
 impl<T: Real> Engine<T> {
     /// `network` holds the weights for inputs under `coding`.
     pub fn new(network: &Network, coding: &Coding) -> Self {
-        let (layers, mut n_parameters) = (network.layers(), 0);
-        let mut blocks = vec![blocks_of(&layers[0], &coding.marked, &mut n_parameters)];
+        let first = blocks_of(&network.layers()[0], &coding.marked, &mut 0);
+        Self::with_first_layer(network, coding, first)
+    }
+
+    /// An engine that is handed the first layer's sums. Its batches have the coding of no items.
+    pub fn after_first_layer(network: &Network) -> Self {
+        Self::with_first_layer(network, &Coding::plain(0, false), Vec::new())
+    }
+
+    fn with_first_layer(network: &Network, coding: &Coding, first: Vec<Block>) -> Self {
+        let mut n_parameters = first.last().map_or(0, |block| block.parameters.end);
+        let (layers, mut blocks) = (network.layers(), vec![first]);
         blocks.extend(layers[1..].iter().map(|layer| blocks_of(layer, &[], &mut n_parameters)));
         let mut parameters = Buffer::zeros(padded::<T>(n_parameters));
         places(&blocks, coding, network.n_items()).for_each(|(index, layer, place)| {
@@ -115,7 +134,7 @@ impl<T: Real> Engine<T> {
             });
         });
         let hidden = &layers[..layers.len() - 1];
-        let mut widths = vec![network.n_items() + coding.marked.len()];
+        let mut widths = vec![coding.n_inputs()];
         widths.extend(layers.iter().map(Layer::n_units));
         let activations = hidden.iter().map(|layer| layer.activations.clone()).collect();
         Self { blocks, activations, widths, parameters }
@@ -152,13 +171,17 @@ impl<T: Real> Engine<T> {
     pub fn forward<S: Simd>(
         &self,
         simd: S,
-        responses: &Responses,
+        inputs: Inputs,
         students: &[usize],
         batch: &mut Batch<T>,
     ) {
-        let tables = batch.values.iter_mut().chain(&mut batch.deltas);
-        tables.for_each(|table| table.resize(students.len()));
-        batch.reader.read(simd, responses, students, &mut batch.values[0]);
+        batch.resize(students.len());
+        batch.reader.read(simd, inputs, students, &mut batch.values[0]);
+        self.run_layers(simd, batch);
+    }
+
+    /// The rest of [`Self::forward`], once the inputs or the first layer's sums are in place.
+    pub fn run_layers<S: Simd>(&self, simd: S, batch: &mut Batch<T>) {
         for layer in 0..self.blocks.len() {
             let (before, after) = batch.values.split_at_mut(layer + 1);
             enter(

@@ -1,4 +1,4 @@
-//! Students to learn from: their responses, and the mastery that the network should give them.
+//! Students to learn from: their inputs, and the mastery that the network should give them.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -11,10 +11,38 @@ use crate::observations::sort_students;
 use crate::simd::Real;
 use crate::{memory, Progress, Responses, Result, SkillSet};
 
+/// What the first layer is given.
+#[derive(Clone, Copy)]
+pub enum Inputs<'a> {
+    Answers(&'a Responses),
+    /// One student's `n_inputs` values after another's.
+    Numbers {
+        values: &'a [f32],
+        n_inputs: usize,
+    },
+}
+
+impl Inputs<'_> {
+    fn dim(self) -> (usize, usize) {
+        match self {
+            Self::Answers(responses) => (responses.n_students(), responses.n_items()),
+            Self::Numbers { values, n_inputs } => (values.len() / n_inputs, n_inputs),
+        }
+    }
+}
+
+/// The students from `first` on count `times` as much in training as those before.
+#[derive(Debug, Clone, Copy)]
+pub struct Stress {
+    pub first: usize,
+    pub times: f64,
+}
+
 pub struct Examples<'a> {
-    pub(super) responses: &'a Responses,
+    pub(super) inputs: Inputs<'a>,
     targets: Cow<'a, [f32]>,
     n_skills: usize,
+    stress: Option<Stress>,
     /// The order of the students before any shuffle.
     pub(super) order: Vec<usize>,
 }
@@ -27,7 +55,7 @@ impl<'a> Examples<'a> {
         targets: ArrayView2<'a, f32>,
         progress: Progress,
     ) -> Result<Self> {
-        let examples = Self::unsorted(responses, targets)?;
+        let examples = Self::unsorted(Inputs::Answers(responses), targets)?;
         let mut order = memory::with_room(responses.n_students())?;
         let targets = |student: usize| examples.targets(student).iter().map(|p| p.to_bits());
         sort_students(
@@ -40,17 +68,30 @@ impl<'a> Examples<'a> {
     }
 
     /// Saves the sorting for students whose order no user chose, such as simulated ones.
-    pub fn unsorted(responses: &'a Responses, targets: ArrayView2<'a, f32>) -> Result<Self> {
+    pub fn unsorted(inputs: Inputs<'a>, targets: ArrayView2<'a, f32>) -> Result<Self> {
         let (n_students, n_skills) = targets.dim();
         ensure(n_students > 0, "there is no student to learn from")?;
-        ensure(n_students == responses.n_students(), "each student needs a row of targets")?;
+        ensure(n_students == inputs.dim().0, "each student needs a row of targets")?;
         let targets: Cow<[f32]> = match targets.to_slice() {
             Some(by_student) => Cow::Borrowed(by_student),
             None => Cow::Owned(memory::collect(targets.iter().copied())?),
         };
         // Probabilities that were summed may pass one by a rounding error.
         ensure(targets.iter().all(|p| (0.0..1.001).contains(p)), "a target is not a probability")?;
-        Ok(Self { responses, targets, n_skills, order: memory::collect(0..n_students)? })
+        Ok(Self { inputs, targets, n_skills, stress: None, order: memory::collect(0..n_students)? })
+    }
+
+    pub fn with(self, stress: Stress) -> Self {
+        Self { stress: Some(stress), ..self }
+    }
+
+    /// How much each of `students` counts. The mean over all students is 1.
+    pub(super) fn copy_weights<T: Real>(&self, students: &[usize], row: &mut [T]) {
+        let Some(Stress { first, times }) = self.stress else { return row.fill(T::one()) };
+        let plain = 1.0 / (times - (times - 1.0) * first as f64 / self.order.len() as f64);
+        for (weight, &student) in row.iter_mut().zip(students) {
+            *weight = T::of(if student < first { plain } else { plain * times });
+        }
     }
 
     fn targets(&self, student: usize) -> &[f32] {
@@ -66,7 +107,7 @@ impl<'a> Examples<'a> {
 
     pub(super) fn check(&self, network: &Network) -> Result<()> {
         ensure(
-            (self.responses.n_items(), self.n_skills) == (network.n_items(), network.n_skills()),
+            (self.inputs.dim().1, self.n_skills) == (network.n_items(), network.n_skills()),
             "the network is for other items or skills",
         )?;
         let Some(profiles) = network.profiles() else { return Ok(()) };

@@ -8,6 +8,7 @@ mod architecture;
 mod coding;
 mod engine;
 mod examples;
+mod gather;
 mod kernels;
 mod optimiser;
 mod output;
@@ -19,11 +20,11 @@ mod train;
 #[cfg(test)]
 mod tests;
 
-use ndarray::{Array1, Array2};
+use ndarray::{Array1, Array2, Zip};
 
 pub use activation::Activation;
-pub use architecture::interaction_q;
-pub use examples::Examples;
+pub use architecture::{dual_units, interaction_q};
+pub use examples::{Examples, Inputs, Stress};
 pub use settings::{Loss, Optimiser, Settings, Start};
 pub use train::{Epoch, Score};
 
@@ -66,10 +67,10 @@ impl Layer {
 
     /// Whether `weights` has this layer's shape and respects its mask.
     fn admits(&self, weights: &Array2<f64>) -> bool {
+        let is_masked = |mask| Zip::from(weights).and(mask).all(|&w, &exists| exists || w == 0.0);
         weights.dim() == self.weights.dim()
-            && weights.indexed_iter().all(|((input, unit), &weight)| {
-                weight == 0.0 || is_usable(weight) && self.connects(input, unit)
-            })
+            && Zip::from(weights).all(|&weight| is_usable(weight))
+            && self.mask.as_ref().is_none_or(is_masked)
     }
 }
 
@@ -124,6 +125,11 @@ impl Network {
         output.activations == vec![activation; n_units]
             && self.n_skills() <= MAX_SKILLS
             && hidden.iter().all(|layer| !layer.activations.contains(&Activation::Softmax))
+    }
+
+    /// The layers and the weights of missing answers.
+    pub fn into_parts(self) -> (Vec<Layer>, Array2<f64>) {
+        (self.layers, self.missing_weights)
     }
 
     pub fn layers(&self) -> &[Layer] {

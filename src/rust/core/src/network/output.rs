@@ -13,7 +13,7 @@ pub struct Output<T> {
     pub mastery: Table<T>,
     /// A row per skill.
     targets: Table<T>,
-    /// One row: 1 for a student, and 0 in the lanes that pad the batch.
+    /// One row: the weight of a student, which is 1 without a stress, and 0 in the lanes that pad the batch.
     present: Table<T>,
     /// A row per profile.
     posterior: Table<T>,
@@ -55,7 +55,7 @@ impl<T: Real> Output<T> {
             examples.copy_targets(skill, students, self.targets.row_mut(skill));
         }
         let (present, padding) = self.present.row_mut(0).split_at_mut(students.len());
-        present.fill(T::one());
+        examples.copy_weights(students, present);
         padding.fill(T::zero());
     }
 

@@ -67,6 +67,13 @@ impl<T: Real> Table<T> {
         (Vector::slice_mut(simd, &mut self.values), self.stride / Vector::<T, S>::LANES)
     }
 
+    /// Fills a student's column from the top.
+    #[inline(always)]
+    pub fn set_column(&mut self, column: usize, values: impl Iterator<Item = T>) {
+        assert!(column < self.stride);
+        self.values.chunks_exact_mut(self.stride).zip(values).for_each(|(row, x)| row[column] = x);
+    }
+
     pub fn clear(&mut self) {
         self.values.fill(T::zero());
     }

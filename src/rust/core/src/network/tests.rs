@@ -77,7 +77,7 @@ fn largest_difference(a: &Array2<f64>, b: &Array2<f64>) -> f64 {
 fn check_gradient<S: Simd>(simd: S, network: &Network, examples: &Examples, loss: Loss) {
     const STEP: f64 = 1e-6;
     let (settings, nobody) = (Settings { loss, ..epochs(1) }, Progress::unwatched());
-    let coding = Coding::for_training(examples.responses, None, true);
+    let coding = Coding::for_training(examples.inputs, None, true);
     let mut trainer = Trainer::<f64, S>::new(simd, network, &coding, &settings);
     trainer.add_gradient(examples, &examples.order, nobody).unwrap();
     let gradient = trainer.stepper.gradient.to_vec();
@@ -291,4 +291,25 @@ fn damaged_networks_are_refused() {
         Network::new(network.layers, network.missing_weights, None).is_ok()
     });
     assert_eq!(accepted, [true, false, false, false, false, false]);
+}
+
+#[test]
+fn a_long_test_is_scored_from_its_answers_as_the_matrices_say() {
+    let mut rng = stream(15, 0);
+    let q = QMatrix::from_bits(&(0..700).map(|_| rng.random_range(1..8)).collect::<Vec<_>>(), 3);
+    let mut network = Network::dual(&q, &INTERACTIONS, 5, true).unwrap().randomised(&epochs(1));
+    network.missing_weights = &network.layers[0].weights * 0.4;
+    let codes = Array2::from_shape_fn((150, 700), |(row, _)| rng.random_range(0..2 + row as i32));
+    let [hidden, output] = network.layers() else { unreachable!() };
+    let mut units = codes.mapv(|code| f64::from(code == 1)).dot(&hidden.weights)
+        + codes.mapv(|code| f64::from(code > 1)).dot(&network.missing_weights)
+        + &hidden.bias;
+    units
+        .indexed_iter_mut()
+        .for_each(|((_, u), x)| *x = if u < 15 { x.max(0.0) } else { x.tanh() });
+    let expected = (units.dot(&output.weights) + &output.bias).mapv(|x| 1.0 / (1.0 + (-x).exp()));
+    let responses = Responses::of(codes);
+    let found = network.predict(&responses);
+    assert!(largest_difference(&found, &expected) < 1e-5);
+    assert_eq!(network.predict(&responses.select([3].into_iter()).unwrap()).row(0), found.row(3));
 }

@@ -56,8 +56,8 @@ impl Network {
     ) -> Result<Vec<Epoch>> {
         settings.check()?;
         validation.into_iter().chain([examples]).try_for_each(|students| students.check(self))?;
-        let others = validation.map(|validation| validation.responses);
-        let coding = Coding::for_training(examples.responses, others, settings.centre);
+        let others = validation.map(|validation| validation.inputs);
+        let coding = Coding::for_training(examples.inputs, others, settings.centre);
         let mut network = self.clone();
         match settings.start {
             Start::Current => coding.encode(&mut network),
@@ -74,6 +74,12 @@ impl Network {
         )?;
         *self = network;
         Ok(history)
+    }
+
+    /// The weights that training would start from, for a caller who sets some of them.
+    pub fn randomised(mut self, settings: &Settings) -> Self {
+        self.randomise(&Coding::plain(self.n_items(), false), settings);
+        self
     }
 
     fn randomise(&mut self, coding: &Coding, settings: &Settings) {
@@ -192,7 +198,7 @@ impl<T: Real, S: Simd> Trainer<T, S> {
     /// The forward pass as far as the students' total loss and the output layer's deltas.
     fn judge(&mut self, examples: &Examples, students: &[usize], scale: f64) -> f64 {
         self.output.read_targets(examples, students);
-        self.engine.forward(self.simd, examples.responses, students, &mut self.batch);
+        self.engine.forward(self.simd, examples.inputs, students, &mut self.batch);
         let (sums, deltas) = self.batch.outputs();
         self.output.activate(self.simd, sums);
         self.output.judge(self.simd, self.loss, scale, (sums, deltas))

@@ -1,23 +1,17 @@
 //! What the network learns from: simulated and real students, with a model's view of each.
 
 use ndarray::ArrayView2;
-use rand::Rng;
 use rayon::prelude::*;
 
-use crate::model::Model;
-use crate::network::Examples;
-use crate::observations::Row;
-use crate::random::{stream, Generator};
-use crate::{memory, Error, Observations, Progress, QMatrix, Responses, Result};
+use super::students::{Kind, Simulator};
+use crate::random::stream;
+use crate::{memory, Error, Observations, Progress, Responses, Result};
 
-/// Students are simulated in blocks of this size, each from its own draw and random stream.
-const BLOCK: usize = 256;
+/// Students are simulated in blocks, each from its own draw and random stream, with this many of
+/// each of [`Kind::ALL`].
+const BLOCK: [usize; 6] = [48, 80, 36, 40, 28, 24];
 /// Bounds the memory that simulating takes beside its result.
 const BLOCKS_AT_ONCE: usize = 1024;
-/// The share of simulated students whose omissions are made up, rather than copied from a real student.
-const INVENTED_OMISSIONS: f64 = 0.35;
-/// The share of those who stop early, rather than skip items at random.
-const EARLY_STOPS: f64 = 0.2;
 
 pub(super) struct Lessons {
     pub responses: Responses,
@@ -35,22 +29,19 @@ impl Lessons {
         }
     }
 
-    /// About `n` students simulated from `calibration`, who skip items as the students of `real` do.
+    /// About `n` students of all kinds.
     pub fn simulate(
-        calibration: &Model,
-        real: &Responses,
+        simulator: &Simulator,
         n: usize,
         seed: u64,
         progress: Progress,
     ) -> Result<Self> {
-        let n_blocks = n.div_ceil(BLOCK);
+        let kinds = Kind::ALL.into_iter().zip(BLOCK);
+        let kinds: Vec<_> = kinds.flat_map(|(kind, n)| std::iter::repeat_n(kind, n)).collect();
+        let (calibration, n_blocks) = (simulator.calibration, n.div_ceil(kinds.len()));
         let simulate_block = |block: usize| {
             let (mut rng, unreported) = (stream(seed, block as u64), progress.part(0.0));
-            let (profiles, complete) = calibration.simulate(BLOCK, &mut rng, unreported)?;
-            let mut responses = Responses::new(complete.n_items());
-            for row in complete.rows() {
-                push_with_omissions(&mut responses, calibration.test().q(), row, real, &mut rng);
-            }
+            let (profiles, responses) = simulator.students(&kinds, &mut rng, unreported)?;
             let students = Observations::from(responses);
             // A target need not be exact: the network averages the noise of a few draws away.
             let mastery = calibration.rough_mastery(&students, &profiles, &mut rng, unreported)?;
@@ -58,8 +49,8 @@ impl Lessons {
             Ok(Self::new(students.responses().clone(), mastery.view()))
         };
         let n_skills = calibration.test().n_skills();
-        let (mut responses, mut targets) =
-            (Responses::new(real.n_items()), memory::with_room(n_blocks * BLOCK * n_skills)?);
+        let mut responses = Responses::new(calibration.test().n_items());
+        let mut targets = memory::with_room(n_blocks * kinds.len() * n_skills)?;
         for first in (0..n_blocks).step_by(BLOCKS_AT_ONCE) {
             let wave = (first..n_blocks.min(first + BLOCKS_AT_ONCE)).into_par_iter();
             for block in wave.map(simulate_block).collect::<Result<Vec<_>>>()? {
@@ -90,34 +81,5 @@ impl Lessons {
             self.targets.extend(&other.targets[student * self.n_skills..][..self.n_skills]);
         }
         Ok(self)
-    }
-
-    pub fn examples(&self) -> Result<Examples<'_>> {
-        Examples::unsorted(&self.responses, self.targets())
-    }
-}
-
-/// Adds a student who would have given the `complete` row. Most leave out what a real student did.
-/// A later student may skip what nobody has skipped yet, so the others skip at random or stop early.
-fn push_with_omissions(
-    responses: &mut Responses,
-    q: &QMatrix,
-    complete: Row,
-    real: &Responses,
-    rng: &mut Generator,
-) {
-    let is_right = |item| complete.is_right(item);
-    if !rng.random_bool(INVENTED_OMISSIONS) {
-        let seen = real.row(rng.random_range(0..real.n_students())).answers();
-        return responses.push_answers(q.attempt(seen.map(|(item, _)| item), is_right));
-    }
-    // Squared, so that a few omissions are commoner than many.
-    let rate = rng.random::<f64>().powi(2);
-    if rng.random_bool(EARLY_STOPS) {
-        let reached = ((1.0 - rate) * real.n_items() as f64) as usize;
-        responses.push_answers(q.attempt(0..reached, is_right));
-    } else {
-        let items = (0..q.n_items()).filter(|_| !rng.random_bool(rate));
-        responses.push_answers(q.attempt(items, is_right));
     }
 }

@@ -1,21 +1,32 @@
-//! Teaching Dual Q-Net from a calibrated model: simulate, pre-train and fine-tune.
+//! Teaching Dual Q-Net from a calibrated model: simulate, pre-train, fine-tune and examine.
 
+mod evidence;
+mod fidelity;
 mod lessons;
+mod lone_answers;
 mod offsets;
 mod real;
+mod students;
+mod teacher;
 #[cfg(test)]
 mod tests;
 
-use ndarray::Axis;
+use std::cmp::Reverse;
 
-use self::lessons::Lessons;
+use ndarray::{Array2, Axis};
+
+use self::fidelity::Examiner;
+pub use self::fidelity::Fidelity;
 pub use self::offsets::group_offsets;
 pub use self::real::Class;
 use self::real::RealLessons;
+pub use self::students::Kind;
+use self::students::Simulator;
+use self::teacher::{Attempt, Teacher};
 use crate::arrangement::{invert, order_by, Arrangement};
 use crate::model::Model;
-use crate::network::{Epoch, Layer, Loss, Network, Settings, Start};
-use crate::{Progress, Result, SkillSet};
+use crate::network::{Epoch, Layer, Network};
+use crate::{Progress, QMatrix, Result, SkillSet};
 
 /// A larger second attempt would take much longer than it is worth.
 const MAX_RETRY_STUDENTS: usize = 65_000;
@@ -30,19 +41,25 @@ pub struct Plan {
     /// The simulated students of the first attempt.
     pub n_simulated: usize,
     pub epochs: usize,
-    /// With a gap above this, there is a second attempt with twice the copies and students.
+    /// With a gap above this on the real students, there is a second attempt with twice the copies and students.
     pub max_gap: f64,
     /// There is no second attempt if it would have more copies than this.
     pub max_copies: usize,
+    /// Of more interactions than this, only those that most items hold get units.
+    pub max_interactions: usize,
+    /// A bank has too many items for each to be met often in the lessons. The network then
+    /// learns from evidence alone, and nothing about any one item.
+    pub is_bank: bool,
 }
 
 #[derive(Debug, Clone)]
 pub struct Taught {
     pub network: Network,
+    /// The places of the interactions that have units.
+    pub interactions: Vec<usize>,
     /// Pre-training, then fine-tuning.
     pub history: Vec<Epoch>,
-    /// The mean distance between the network's probabilities and the calibration's, on real students.
-    pub gap: f64,
+    pub fidelity: Fidelity,
 }
 
 pub fn teach(
@@ -56,42 +73,57 @@ pub fn teach(
     let arrangement =
         Arrangement::of_responses(calibration.test().q(), class.observations.responses());
     let real = RealLessons::new(class, &arrangement, plan.seed, progress)?;
+    let calibration = calibration.arranged(&arrangement)?;
+    let given: Vec<_> = interactions.iter().map(|&skills| arrangement.set(skills)).collect();
+    let kept = most_held(&given, calibration.test().q(), plan.max_interactions);
     // Every item holds the empty interaction, so its units see the whole test.
     let overall = std::iter::repeat_n(SkillSet::NONE, plan.overall);
-    let listed: Vec<_> =
-        interactions.iter().map(|&skills| arrangement.set(skills)).chain(overall).collect();
+    let listed: Vec<_> = kept.iter().map(|&place| given[place]).chain(overall).collect();
     let order = order_by(&listed);
     let sorted: Vec<_> = order.iter().map(|&index| listed[index]).collect();
 
-    let taught =
-        teach_until_close(&calibration.arranged(&arrangement)?, &sorted, &real, plan, progress)?;
+    let (attempt, fidelity) = teach_until_close(&calibration, &sorted, &real, plan, progress)?;
     Ok(Taught {
-        network: restore(&taught.network, &arrangement.inverse(), &invert(&order))?,
-        ..taught
+        network: restore(attempt.network, &arrangement.inverse(), &invert(&order))?,
+        interactions: kept,
+        history: attempt.history,
+        fidelity,
     })
 }
 
+/// The places, in order, of up to `n` of the `interactions`.
+fn most_held(interactions: &[SkillSet], q: &QMatrix, n: usize) -> Vec<usize> {
+    let n_holders = |set: SkillSet| q.needs().iter().filter(|needs| needs.has_all(set)).count();
+    let keys: Vec<_> = interactions.iter().map(|&set| (Reverse(n_holders(set)), set)).collect();
+    let mut places = order_by(&keys);
+    places.truncate(n);
+    places.sort_unstable();
+    places
+}
+
 /// The same network with its items, skills and interactions back in the user's order.
-fn restore(network: &Network, back: &Arrangement, interactions: &[usize]) -> Result<Network> {
-    let [hidden, output] = network.layers() else { unreachable!("Dual Q-Net has two layers") };
+fn restore(network: Network, back: &Arrangement, interactions: &[usize]) -> Result<Network> {
+    let (mut layers, missing_weights) = network.into_parts();
     let n_skills = back.skills.len();
-    let copies = hidden.n_units() / (n_skills + interactions.len());
+    let copies = layers[0].n_units() / (n_skills + interactions.len());
     let originals =
         back.skills.iter().copied().chain(interactions.iter().map(|index| n_skills + index));
     let units: Vec<usize> = originals.flat_map(|unit| unit * copies..(unit + 1) * copies).collect();
 
-    let select = |layer: &Layer, inputs: &[usize], units: &[usize]| Layer {
-        weights: layer.weights.select(Axis(0), inputs).select(Axis(1), units),
-        bias: layer.bias.select(Axis(0), units),
-        mask: layer.mask.as_ref().map(|mask| mask.select(Axis(0), inputs).select(Axis(1), units)),
-        activations: units.iter().map(|&unit| layer.activations[unit]).collect(),
-    };
-    let layers = vec![select(hidden, &back.items, &units), select(output, &units, &back.skills)];
-    Network::new(
-        layers,
-        network.missing_weights().select(Axis(0), &back.items).select(Axis(1), &units),
-        None,
-    )
+    let places = [(&back.items, &units), (&units, &back.skills)];
+    for (layer, (inputs, units)) in layers.iter_mut().zip(places) {
+        *layer = Layer {
+            weights: select(&layer.weights, inputs, units),
+            bias: layer.bias.select(Axis(0), units),
+            mask: layer.mask.as_ref().map(|mask| select(mask, inputs, units)),
+            activations: units.iter().map(|&unit| layer.activations[unit]).collect(),
+        };
+    }
+    Network::new(layers, select(&missing_weights, &back.items, &units), None)
+}
+
+fn select<T: Copy>(table: &Array2<T>, rows: &[usize], columns: &[usize]) -> Array2<T> {
+    Array2::from_shape_fn((rows.len(), columns.len()), |(i, j)| table[[rows[i], columns[j]]])
 }
 
 fn teach_until_close(
@@ -100,7 +132,7 @@ fn teach_until_close(
     real: &RealLessons,
     plan: Plan,
     progress: Progress,
-) -> Result<Taught> {
+) -> Result<(Attempt, Fidelity)> {
     let larger = Plan {
         copies: 2 * plan.copies,
         n_simulated: 2 * plan.n_simulated,
@@ -108,64 +140,22 @@ fn teach_until_close(
         ..plan
     };
     let may_retry = larger.n_simulated <= MAX_RETRY_STUDENTS && larger.copies <= plan.max_copies;
-    let first_share = if may_retry { 0.5 } else { 1.0 };
+    let (first_share, unreported) = (if may_retry { 0.5 } else { 1.0 }, progress.part(0.0));
+    let simulator = Simulator::new(calibration, &real.all.responses);
+    let teacher = Teacher::new(&simulator, real, interactions, plan.is_bank)?;
 
-    let first = teach_once(calibration, interactions, real, plan, progress.part(first_share))?;
-    if first.gap <= plan.max_gap || !may_retry {
-        return Ok(first);
+    // Training takes one thread, which leaves another free.
+    let (first, examiner) = rayon::join(
+        || teacher.attempt(plan, progress.part(first_share)),
+        || Examiner::new(&simulator, real, plan.seed, unreported),
+    );
+    let (first, examiner) = (first?, examiner?);
+    let before = examiner.examine(&first, unreported)?;
+    if before.fitted <= plan.max_gap || !may_retry {
+        return Ok((first, before));
     }
-    let second =
-        teach_once(calibration, interactions, real, larger, progress.part(1.0 - first_share))?;
-    Ok(if second.gap < first.gap { second } else { first })
-}
-
-fn teach_once(
-    calibration: &Model,
-    interactions: &[SkillSet],
-    real: &RealLessons,
-    plan: Plan,
-    progress: Progress,
-) -> Result<Taught> {
-    let simulated = Lessons::simulate(
-        calibration,
-        &real.all.responses,
-        plan.n_simulated,
-        plan.seed,
-        progress.part(0.2),
-    )?;
-
-    let mut network = Network::dual(calibration.test().q(), interactions, plan.copies, true)?;
-    let pre_training = Settings {
-        epochs: plan.epochs,
-        batch_size: 128,
-        learning_rate: 0.025,
-        decay: 0.7,
-        loss: Loss::CrossEntropy,
-        relu_bias: Some(0.5),
-        centre: true,
-        score_training: false,
-        seed: plan.seed,
-        ..Settings::default()
-    };
-    let mut history =
-        network.train(&simulated.examples()?, None, &pre_training, progress.part(0.55))?;
-
-    // Real students alone would make the network forget how to score others. With fewer
-    // of them, its own seed would move their probabilities as much as the sampler's does.
-    let share = real.repeated(simulated.n_students());
-    let fine_tuning = Settings {
-        epochs: plan.epochs.div_ceil(3),
-        learning_rate: pre_training.learning_rate * (1.0 - pre_training.decay),
-        decay: 1.0,
-        start: Start::Current,
-        ..pre_training
-    };
-    history.extend(network.train(
-        &simulated.with(&real.all, &share)?.examples()?,
-        None,
-        &fine_tuning,
-        progress.part(0.25),
-    )?);
-    let gap = real.gap(calibration, &network, progress)?;
-    Ok(Taught { network, history, gap })
+    let second = teacher.attempt(larger, progress.part(1.0 - first_share))?;
+    let after = examiner.examine(&second, unreported)?;
+    let rank = |fidelity: Fidelity| (!fidelity.is_faithful, fidelity.fitted);
+    Ok(if rank(after) < rank(before) { (second, after) } else { (first, before) })
 }

@@ -1,16 +1,20 @@
 //! The real students, as lessons and as the measure of how well the network has learnt.
 
-use ndarray::{ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 
 use super::lessons::Lessons;
 
 use crate::model::Model;
-use crate::network::Network;
+use crate::network::Stress;
 use crate::random::stream;
 use crate::{Arrangement, Labels, Observations, Progress, Result};
 
 /// Beyond this many, further real students teach the network nothing new.
 const MAX_REAL: usize = 20_000;
+/// A small class is repeated until it has one student for this many simulated ones, and each of
+/// its students then counts as several.
+const SIMULATED_PER_REAL: usize = 4;
+const STRESS: f64 = 8.0;
 
 /// The real students, and the calibration's posterior for each, given any labels.
 pub struct Class<'a> {
@@ -22,6 +26,7 @@ pub(super) struct RealLessons {
     pub all: Lessons,
     /// Those of `all` who have no label.
     unlabelled: Vec<usize>,
+    labelled: Vec<usize>,
 }
 
 impl RealLessons {
@@ -36,30 +41,36 @@ impl RealLessons {
         let rows = data.select(&students)?;
         let mastery = class.mastery.select(Axis(0), &students).mapv(f64::from);
         let mastery = arrangement.skill_columns(mastery.view())?;
+        let (unlabelled, labelled) =
+            (0..students.len()).partition(|&row| rows.labels(row) == Labels::NONE);
         Ok(Self {
-            unlabelled: (0..students.len())
-                .filter(|&row| rows.labels(row) == Labels::NONE)
-                .collect(),
             all: Lessons::new(rows.responses().clone(), mastery.view()),
+            unlabelled,
+            labelled,
         })
     }
 
-    /// Every student once, then the unlabelled again up to `n`. Repeated labels would be learnt by heart.
-    pub fn repeated(&self, n: usize) -> Vec<usize> {
-        let again =
-            self.unlabelled.iter().copied().cycle().take(n.saturating_sub(self.all.n_students()));
-        (0..self.all.n_students()).chain(again).collect()
+    /// The simulated students, then the real ones. If those are few, the unlabelled are repeated and
+    /// stressed, or the network's own seed would move their probabilities as much as the sampler's
+    /// does. Labels would be learnt by heart.
+    pub fn mixed_with(&self, simulated: Lessons) -> Result<(Lessons, Stress)> {
+        let n_repeated = simulated.n_students() / SIMULATED_PER_REAL;
+        let times = if self.unlabelled.len() < n_repeated { STRESS } else { 1.0 };
+        let stress = Stress { first: simulated.n_students() + self.labelled.len(), times };
+        let again = self.unlabelled.iter().cycle().take(n_repeated.max(self.unlabelled.len()));
+        let students: Vec<usize> = self.labelled.iter().chain(again).copied().collect();
+        Ok((simulated.with(&self.all, &students)?, stress))
     }
 
-    pub fn gap(&self, calibration: &Model, network: &Network, progress: Progress) -> Result<f64> {
-        let unwatched = progress.part(0.0);
-        // The network never sees a student's labels, so it is held to a model that does not either.
-        let responses = &self.all.responses;
-        let targets = if self.unlabelled.len() == self.all.n_students() {
-            self.all.targets().mapv(f64::from)
-        } else {
-            calibration.score(&responses.clone().into(), unwatched)?.mastery
-        };
-        Ok((network.score(responses, unwatched)? - targets).abs().mean().unwrap_or(0.0))
+    /// The network never sees a student's labels, so it is held to a model that does not either.
+    pub fn mastery_by_answers(
+        &self,
+        calibration: &Model,
+        progress: Progress,
+    ) -> Result<Array2<f64>> {
+        if self.labelled.is_empty() {
+            return Ok(self.all.targets().mapv(f64::from));
+        }
+        Ok(calibration.score(&self.all.responses.clone().into(), progress)?.mastery)
     }
 }
