@@ -56,15 +56,16 @@ coef.dualqnet_cdm <- function(object, type = c("success", "guess_slip", "effects
 
 success_table <- function(model) {
   cells <- estimated_cells(model)
-  draws <- model$success[cells$row, , drop = FALSE]
+  draws <- success_draws(model)[cells$row, , drop = FALSE]
   data.frame(cell_labels(cells, model$test$q), summarise_draws(draws))
 }
 
 guess_slip_table <- function(model) {
   q <- model$test$q
   ends <- end_cells(model$test)
-  guess <- summarise_draws(model$success[ends$none, , drop = FALSE])
-  slip <- summarise_draws(1 - model$success[ends$all, , drop = FALSE])
+  success <- success_draws(model)
+  guess <- summarise_draws(success[ends$none, , drop = FALSE])
+  slip <- summarise_draws(1 - success[ends$all, , drop = FALSE])
   table <- data.frame(item = rownames(q), guess = guess$estimate, slip = slip$estimate)
   table$guess_sd <- guess$sd
   table$slip_sd <- slip$sd
@@ -72,7 +73,7 @@ guess_slip_table <- function(model) {
 }
 
 effects_table <- function(model, method) {
-  effects <- effects_of(effects_link(method)$linkfun(model$success), model, method)
+  effects <- effects_of(effects_link(method)$linkfun(success_draws(model)), model, method)
   data.frame(effects$labels, summarise_draws(effects$values))
 }
 

@@ -18,7 +18,7 @@ item_table <- function(fit) {
 mean_success <- function(fit) {
   calibration <- calibration_of(fit)
   if (!is.null(calibration)) {
-    nan_to_na(unname(rowMeans(calibration$model$success)))
+    nan_to_na(unname(rowMeans(success_draws(calibration$model))))
   }
 }
 

@@ -54,7 +54,8 @@ item_draws <- function(model, skills) {
   ends <- end_cells(model$test)
   cells <- estimated_cells(model)
   held <- unlist(by_item(cells, q, function(rows, held, skills) name_held(held, skills, "+")))
-  success <- function(rows) model$success[rows, , drop = FALSE]
+  draws <- success_draws(model)
+  success <- function(rows) draws[rows, , drop = FALSE]
   rbind(
     name_variable(success(ends$none), "guess", items),
     name_variable(1 - success(ends$all), "slip", items),

@@ -36,6 +36,8 @@ rust_pack_log <- function(responses) .Call(wrap__rust_pack_log, responses)
 
 rust_check_model <- function(model) .Call(wrap__rust_check_model, model)
 
+rust_unpack_success <- function(model) .Call(wrap__rust_unpack_success, model)
+
 rust_line_up_model <- function(model, items, skills, prerequisites) .Call(wrap__rust_line_up_model, model, items, skills, prerequisites)
 
 rust_score_model <- function(model, observations) .Call(wrap__rust_score_model, model, observations)

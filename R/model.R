@@ -1,5 +1,7 @@
 # A model: a test, and draws of its parameters. It knows nothing of any student.
 #   success     cells by draws: the chance of a right answer, or NA where it was not estimated
+#   packed      in place of `success`, where items have many skills: their parameters by draws.
+#               success_draws() reads either
 #   population  how common the profiles are, from new_population()
 #   cohorts     NULL, or how `n_groups` and `n_occasions` differ from it: a `kind`, and `values` by draw
 #   chain       the Markov chain of each draw
@@ -13,8 +15,13 @@ new_model <- function(test, success, population, chain = rep(1L, ncol(success)),
 # For the `draws` that Rust returns.
 model_of_draws <- function(test, draws) {
   model <- new_model(test, draws$success, draws$population, draws$chain, draws$scoring)
+  model$packed <- draws$packed
   model$cohorts <- draws$cohorts
   model
+}
+
+success_draws <- function(model) {
+  model[["success"]] %||% rust_value(rust_unpack_success(model))
 }
 
 # `values` has a column per draw. For "shares" it has a row per permissible profile, or per row of
@@ -41,6 +48,9 @@ is_population <- function(x) {
 # Only Rust can tell a cell that needs no estimate from one that has lost it.
 has_success <- function(model) {
   success <- model[["success"]]
+  if (!is.null(model[["packed"]])) {
+    return(is.null(success) && is_matrix_of(model$packed, "double") && all(is.finite(model$packed)))
+  }
   is_matrix_of(success, "double") && nrow(success) == count_cells(model$test) &&
     (!anyNA(success) || is.null(rust_check_model(model)$error))
 }
@@ -48,7 +58,7 @@ has_success <- function(model) {
 # As list_cells(), without the cells that the model has no estimate for.
 estimated_cells <- function(model) {
   cells <- list_cells(model$test)
-  cells[!is.na(model$success[cells$row, 1]), ]
+  if (anyNA(model$success)) cells[!is.na(model$success[cells$row, 1]), ] else cells
 }
 
 # Each student's `prob`, the `confidence` of their class, and their `log_lik`.

@@ -9,9 +9,11 @@ lsd2 <- function(n) {
 }
 
 # A shuffled table of DINA answers, 30 from each student, with students and items as numbers.
+# Its attribute `mastery` is the truth.
 long_table <- function(n, q) {
   bits <- 2^(seq_len(ncol(q)) - 1)
-  held <- as.integer((stats::rnorm(n) + matrix(stats::rnorm(n * ncol(q)), n) > 0) %*% bits)
+  mastery <- stats::rnorm(n) + matrix(stats::rnorm(n * ncol(q)), n) > 0
+  held <- as.integer(mastery %*% bits)
   needs <- as.integer(q %*% bits)
   # A student gets one item from each thirtieth of the bank, so none twice.
   width <- nrow(q) %/% 30L
@@ -19,7 +21,8 @@ long_table <- function(n, q) {
   student <- slot %/% 30L + 1L
   item <- slot %% 30L * width + sample.int(width, 30 * n, replace = TRUE)
   is_able <- bitwAnd(held[student], needs[item]) == needs[item]
-  data.frame(student, item, score = as.integer(stats::runif(30 * n) < 0.2 + 0.6 * is_able))
+  score <- as.integer(stats::runif(30 * n) < 0.2 + 0.6 * is_able)
+  structure(data.frame(student, item, score), mastery = mastery)
 }
 
 # The exported functions, apart from those for settings, on one simulated class.

@@ -10,7 +10,7 @@ measure <- function(n_students, is_text, is_fitted) {
   source("bench/inputs.R")
   set.seed(1)
   q <- random_q(10000, 20, max_skills = 2)
-  table <- long_table(n_students, q)
+  table <- structure(long_table(n_students, q), mastery = NULL)
   if (is_text) {
     table$student <- sprintf("user%07d", seq_len(n_students))[table$student]
     table$item <- rownames(q)[table$item]

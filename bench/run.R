@@ -87,8 +87,15 @@ bench_functions <- function() {
   ), digits = 1)
 }
 
+# These scripts also run alone.
+bench_sparse <- function() {
+  callr::rscript("bench/sparse.R")
+  callr::rscript("bench/logs.R", "fitting")
+}
+
 run_parts(list(
   fits = bench_fits, peers = bench_peers, scale = bench_scale, functions = bench_functions,
+  sparse = bench_sparse,
   trainer = function() report("The trainer", bench_trainer()),
   peak = function() report("Share of the peak rate", bench_peak(), digits = 2)
 ))

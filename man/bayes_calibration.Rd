@@ -50,10 +50,12 @@ misfit. \code{print()} says when the data doubt the Q-matrix, the hierarchy or t
 
 \section{Many skills}{
 
-Up to 1,024 permissible profiles (10 skills without a hierarchy) are listed. Beyond that, the
-skills follow the general-ability model exactly and are drawn one at a time, up to 64 of them.
-The calibration's own probabilities then carry a little Monte Carlo noise, and there is no
-log-likelihood.
+Up to 1,024 permissible profiles (10 skills without a hierarchy) are listed, and fewer where that
+would be slow: with 1,000 items, up to about 8 skills. Beyond that, the skills follow the
+general-ability model exactly and are drawn one at a time, up to 64 of them, at a cost that
+follows the answers given. The calibration's own probabilities then carry a little Monte Carlo
+noise, and there is no log-likelihood. Where over 4,000 students each answer under a quarter of
+the items, few chains run unless \code{max_iterations} allows more.
 }
 
 \examples{

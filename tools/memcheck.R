@@ -62,6 +62,7 @@ use_everything <- function() {
     namespace$population_draws(fits[[3]]$model, colnames(q), fits[[3]]$assessed),
     namespace$limited_information(fits[[3]]),
     coef(freed),
+    coef(fit_cdm(responses[, 1:2], matrix(1, 2, 7), control = control$calibration), "guess_slip"),
     lapply(fits[1:2], residuals),
     lapply(fits[1:2], next_item),
     lapply(fits[2:3], check_fit),

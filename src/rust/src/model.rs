@@ -1,6 +1,6 @@
 //! Diagnostic models: storing them in R, and scoring and simulating with them.
 
-use dualqnet_core::model::{evenly_chosen, Draw, Model, Scoring};
+use dualqnet_core::model::{evenly_chosen, packed, Draw, Model, Scoring};
 use dualqnet_core::population::{Cohorts, Course, FactorTable, Population, Shares, Tilts};
 use dualqnet_core::random::stream;
 use dualqnet_core::{memory, Arrangement, Hierarchy, ItemModel, Progress, Result};
@@ -97,6 +97,10 @@ fn by_draw(draws: Vec<&[f64]>) -> Result<Value> {
     Ok(table.into())
 }
 
+fn stored_success(model: &Model) -> Result<Value> {
+    by_draw(model.draws().iter().map(|draw| draw.success.as_slice()).collect())
+}
+
 /// What R's `new_model()` makes.
 pub fn model_of(stored: &Robj) -> Result<Model> {
     model_with_draws(stored, usize::MAX)
@@ -109,7 +113,9 @@ fn scoring_model_of(stored: &Robj) -> Result<Model> {
 }
 
 fn model_with_draws(stored: &Robj, n_draws: usize) -> Result<Model> {
-    let (test, success) = (test_of(&field(stored, "test"))?, field(stored, "success"));
+    let (test, packed) = (test_of(&field(stored, "test"))?, field(stored, "packed"));
+    let is_packed = optional(&packed, |_| Ok(()))?.is_some();
+    let success = if is_packed { packed } else { field(stored, "success") };
     let (success, chains) = (matrix::<f64>(&success)?, places(&field(stored, "chain"))?);
     let populations = populations_of(&field(stored, "population"), test.hierarchy())?;
     let pooled = populations.first().ok_or_else(|| expected("a draw"))?;
@@ -121,14 +127,16 @@ fn model_with_draws(stored: &Robj, n_draws: usize) -> Result<Model> {
     }
     let all: Vec<usize> = (0..success.ncols()).collect();
     let draws = evenly_chosen(&all, n_draws).map(|&draw| {
+        let values = memory::collect(success.column(draw).iter().copied())?;
         Ok(Draw {
-            success: memory::collect(success.column(draw).iter().copied())?,
+            success: if is_packed { packed::unpack(&test, &values)? } else { values },
             population: populations[draw].clone(),
             cohorts: cohorts[draw].clone(),
             chain: chains[draw],
         })
     });
-    let model = Model::new(test, draws.collect::<Result<_>>()?)?;
+    let draws = draws.collect::<Result<_>>()?;
+    let model = Model::new(test, draws)?;
     let scoring = scoring_of(&field(stored, "scoring"), model.scoring().clone())?;
     model.with(scoring)
 }
@@ -146,8 +154,10 @@ fn scoring_of(stored: &Robj, plain: Scoring) -> Result<Scoring> {
 /// The parts of a model that R adds its test to.
 pub fn stored_draws(model: &Model) -> Result<Value> {
     let (draws, scoring) = (model.draws(), model.scoring());
+    let packed = model.packed_success();
     Ok(record!(
-        success = by_draw(draws.iter().map(|draw| draw.success.as_slice()).collect())?,
+        success = packed.is_none().then(|| stored_success(model)).transpose()?,
+        packed = packed.map(|all| by_draw(all.iter().map(Vec::as_slice).collect())).transpose()?,
         population =
             stored_populations(&draws.iter().map(|draw| &draw.population).collect::<Vec<_>>())?,
         cohorts = stored_cohorts(draws)?,
@@ -164,6 +174,12 @@ pub fn stored_draws(model: &Model) -> Result<Value> {
 #[extendr]
 fn rust_check_model(model: Robj) -> Robj {
     answer(|| model_of(&model).map(drop))
+}
+
+/// Cells by draws, for a model that is packed.
+#[extendr]
+fn rust_unpack_success(model: Robj) -> Robj {
+    answer(|| stored_success(&model_of(&model)?)?.within_memory())
 }
 
 /// The draws with the model's `items` and `skills` in that order, or `NULL` if its population
@@ -239,6 +255,7 @@ fn rust_simulate_model(model: Robj, n: Robj, seed: Robj) -> Robj {
 extendr_module! {
     mod model;
     fn rust_check_model;
+    fn rust_unpack_success;
     fn rust_line_up_model;
     fn rust_score_model;
     fn rust_class_confidence;

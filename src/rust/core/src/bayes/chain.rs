@@ -1,7 +1,7 @@
 //! One Markov chain, and what it leaves behind.
 
 use super::anchor::Pins;
-use super::effort::{Effort, WARM_UP_GROUPS, WARM_UP_STUDENTS};
+use super::effort::{Effort, WARM_UP_ANSWERS, WARM_UP_GROUPS, WARM_UP_STUDENTS};
 use super::items::{Items, Pace};
 use super::parts::{Drawer, Learner};
 use super::rates::{Layout, Snapshot};
@@ -13,10 +13,10 @@ use crate::{Progress, Result, SkillSet, Test};
 /// The sweeps at the start of a chain in which only the items' shapes move.
 const SHAPING_SWEEPS: usize = 24;
 
-fn pace(sweep: usize, effort: Effort, data: &Collapsed) -> Pace {
+fn pace(sweep: usize, effort: Effort, usual: Pace) -> Pace {
     match sweep < SHAPING_SWEEPS.min((effort.warm_up + effort.burn_in) / 4) {
         true => Pace::SHAPES_FIRST,
-        false => Pace::for_students(data.n_students()),
+        false => usual,
     }
 }
 
@@ -71,9 +71,10 @@ where
         let mut state = self.warmed_up(chain, rng, progress)?;
         let (mut drawer, layout) = ((self.enrol)(data)?, Layout::new(data, test.n_skills()));
         let mut trace = Trace { draws: Vec::new(), rates: Vec::new() };
+        let usual = Pace::for_data(data);
         for sweep in 0..burn_in + kept {
             let at = (chain, effort.warm_up + sweep);
-            let profiles = self.sweep(&mut state, (&mut drawer, data), at, rng, progress)?;
+            let profiles = self.sweep(&mut state, (&mut drawer, data, usual), at, rng, progress)?;
             progress.advance(1.0 / (burn_in + kept) as f64)?;
             if sweep
                 .checked_sub(burn_in)
@@ -100,11 +101,12 @@ where
         if effort.warm_up == 0 {
             return Ok(state);
         }
-        let few = data.sample_groups((WARM_UP_STUDENTS, WARM_UP_GROUPS), rng)?;
+        let wanted = data.rows.responses().students_for(WARM_UP_ANSWERS);
+        let few = data.sample_groups((wanted.max(WARM_UP_STUDENTS), WARM_UP_GROUPS), rng)?;
         let few = data.select(&few)?.collapse(progress)?;
-        let mut drawer = (self.enrol)(&few)?;
+        let (mut drawer, usual) = ((self.enrol)(&few)?, Pace::for_data(&few));
         for sweep in 0..effort.warm_up {
-            self.sweep(&mut state, (&mut drawer, &few), (chain, sweep), rng, progress)?;
+            self.sweep(&mut state, (&mut drawer, &few, usual), (chain, sweep), rng, progress)?;
         }
         Ok(State { items: state.items.loosened(), ..state })
     }
@@ -113,16 +115,16 @@ where
     fn sweep(
         &self,
         State { items, population }: &mut State<P>,
-        (drawer, data): (&mut D, &Collapsed),
+        (drawer, data, usual): (&mut D, &Collapsed, Pace),
         (chain, sweep): (usize, usize),
         rng: &mut Generator,
         progress: Progress,
     ) -> Result<Vec<SkillSet>> {
-        let Sampler { test, effort, pins, .. } = *self.sampler;
+        let Sampler { effort, pins, .. } = *self.sampler;
         pins.inspect(|pins| pins.apply(items, chain, sweep));
         let drawn = drawer.draw(data, &items.success(), population, rng, progress)?;
         population.update(&drawn.counts, rng);
-        items.update(test, &drawn.tallies, None, pace(sweep, effort, data), rng);
+        items.update(&drawn.tallies, None, pace(sweep, effort, usual), rng);
         Ok(drawn.profiles)
     }
 }

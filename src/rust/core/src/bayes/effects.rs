@@ -1,9 +1,9 @@
 //! Random effects on the log-odds of having a skill learnt, and the moves that update them.
 
 use super::spread::{move_spread, propose_step, propose_stretch, STARTING_SPREAD};
-use super::tally::logs;
 use crate::population::{ability, LEVELS};
 use crate::random::{accepts, normal, Generator};
+use crate::simd::logs;
 
 /// A group, an occasion, whether the skill was learnt before, and the skill.
 pub(super) type Place = [usize; 4];

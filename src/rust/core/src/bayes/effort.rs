@@ -15,6 +15,8 @@ const LATER_PROFILES: usize = 16_000;
 const FEWEST_KEPT: usize = 32;
 /// Larger samples first run a whole chain on this many of their students, which is cheap.
 pub(super) const WARM_UP_STUDENTS: usize = 2000;
+/// In a log they are more, and give this many answers to each item.
+pub(super) const WARM_UP_ANSWERS: usize = 60;
 /// They come from at least this many groups, and no more than it takes, so that the groups' spread shows.
 pub(super) const WARM_UP_GROUPS: usize = 50;
 /// The sweeps thrown away and kept after that, when the chain is already near its goal.
@@ -35,6 +37,11 @@ const MAX_DRAWN_CELLS: usize = 1 << 25;
 /// The sharper the posterior, the fewer draws score it well: a chain gives this many
 /// over the number of students.
 const STUDENT_DRAWS: usize = 4000;
+/// A large log's chains draw about this many profiles in all, throw away this many sweeps each,
+/// and give this many draws each to score students.
+const LOG_WORK: usize = 12_000_000;
+const LOG_BURN_IN: usize = 24;
+const LOG_SCORING_DRAWS: usize = 32;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Effort {
@@ -92,6 +99,18 @@ impl Effort {
             // Drawing skills one at a time adds noise of its own, which more draws average away.
             scoring_draws: (STUDENT_DRAWS / n_students).clamp(if is_listed { 4 } else { 16 }, 32),
         }
+    }
+
+    /// For students who each answer few of the items, and whose profiles are not listed. So few answers
+    /// leave each of them unsure, and most of the chains' disagreement is the noise of scoring them.
+    /// More draws from each chain lower that far more cheaply than more chains do.
+    pub fn for_log(self, n_students: usize) -> Self {
+        if self.warm_up == 0 {
+            return self;
+        }
+        let affordable = (LOG_WORK / ((LOG_BURN_IN + self.kept) * n_students)).next_multiple_of(2);
+        let most_chains = affordable.clamp(self.fewest_chains, self.most_chains);
+        Self { burn_in: LOG_BURN_IN, most_chains, scoring_draws: LOG_SCORING_DRAWS, ..self }
     }
 
     /// The sweeps that a chain keeps.
@@ -189,6 +208,15 @@ mod tests {
             assert!(total <= sweeps && 4 * total > 3 * sweeps);
             assert_eq!(effort.is_full, is_full);
         }
+    }
+
+    #[test]
+    fn a_large_log_gets_fewer_chains_with_more_scoring_draws() {
+        let usual = |n_students| Effort::new(n_students, 10_000, false, None);
+        let chains = [20_000, 50_000, 1_000_000].map(|n| usual(n).for_log(n).most_chains);
+        assert_eq!(chains, [8, 4, 2]);
+        assert_eq!(usual(50_000).for_log(50_000).scoring_draws_per_chain(4), LOG_SCORING_DRAWS);
+        assert_eq!(usual(3000).for_log(3000).most_chains, usual(3000).most_chains);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use super::logistic;
 use super::parts::Learner;
+use crate::model::crowd::Crowd;
 use crate::population::{ability, mean_over_levels, Cohorts, FactorTable, Population, LEVELS};
 use crate::random::{accepts, gamma, normal, Generator};
 use crate::{Hierarchy, SkillSet};
@@ -32,6 +33,31 @@ impl LevelTallies {
         within_reach
             .iter()
             .for_each(|skill| self.0[skill][level][usize::from(profile.has(skill))] += count);
+    }
+
+    /// The same for each of a crowd's students, who counts for so many `parts`.
+    #[inline(always)]
+    pub fn add_crowd(&mut self, crowd: &Crowd, parts: impl Fn(usize) -> u32, parts_of_one: u32) {
+        // A student adds to this many skills at once.
+        const SKILLS: usize = 16;
+        for (group, skills) in self.0.chunks_mut(SKILLS).enumerate() {
+            let mut counts = [[[0u32; SKILLS]; 2]; LEVELS];
+            let students = crowd.profiles.iter().zip(&crowd.reach).zip(&crowd.levels);
+            for (student, ((profile, reach), &level)) in students.enumerate() {
+                let (sets, parts) = ([reach.0 & !profile.0, profile.0], parts(student));
+                for (counts, set) in counts[usize::from(level) % LEVELS].iter_mut().zip(sets) {
+                    let set = (set >> (group * SKILLS)) as u32;
+                    for (bit, count) in counts.iter_mut().enumerate() {
+                        *count += if set & 1 << bit != 0 { parts } else { 0 };
+                    }
+                }
+            }
+            for (bit, own) in skills.iter_mut().enumerate() {
+                for (own, counts) in own.as_flattened_mut().iter_mut().zip(counts.as_flattened()) {
+                    *own += f64::from(counts[bit]) / f64::from(parts_of_one);
+                }
+            }
+        }
     }
 }
 

@@ -71,7 +71,9 @@ impl Drawer for Histories<'_> {
         }
         let tally =
             |counts: &[u32; 2]| Tally { answers: counts.map(|n| n as f32), ..Tally::default() };
-        let tallies = self.weights.in_students(answers.iter().map(tally));
+        let tallies = self.weights.in_students(self.test, |cell| {
+            Some(&answers[cell]).filter(|&&n| n != [0; 2]).map(tally)
+        });
         Ok(Assignment { tallies, profiles, counts: outcomes })
     }
 }

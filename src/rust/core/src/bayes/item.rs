@@ -36,8 +36,8 @@ pub(super) fn near_end<'a>(
     lifts: &'a Lifts,
     evidence: Evidence<'a>,
 ) -> impl Iterator<Item = &'a Tally> + Clone {
-    let patterns = evidence.tallies.iter().zip(&lifts.values);
-    patterns.filter(move |(_, &lift)| (lift - end as f64).abs() < 0.25).map(|(tally, _)| tally)
+    let is_near = move |lift: f64| (lift - end as f64).abs() < 0.25;
+    evidence.tallies.iter().filter(move |tally| is_near(lifts.values[tally.pattern as usize]))
 }
 
 /// Their wrong and right answers, with half of each added.

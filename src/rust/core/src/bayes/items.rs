@@ -4,8 +4,9 @@ use super::census::ShapeCensus;
 use super::item::Item;
 use super::quality::QualityPrior;
 use super::shape::Lifts;
-use super::tally::{Evidence, Tally};
+use super::tally::{Evidence, Tallies};
 use crate::model::conditionals::Boosts;
+use crate::observations::Collapsed;
 use crate::random::Generator;
 use crate::{observations, SkillSet, Test};
 
@@ -16,6 +17,8 @@ const STARTING_POWER: i32 = 6;
 const STARTING_ERROR: f64 = -1.3;
 /// With many students, items cost little beside them and can afford more steps in a sweep.
 const STUDENTS_PER_STEP: usize = 1000;
+/// In a log, a step also takes this many answers to each item.
+const ANSWERS_PER_STEP: usize = 100;
 const MAX_STEPS: usize = 10;
 
 /// How far the items move in a sweep.
@@ -31,8 +34,13 @@ impl Pace {
     /// the starting shape, and take the skills with them to a place that is slow to leave.
     pub const SHAPES_FIRST: Self = Self { steps: 3, moves_errors: false };
 
-    pub fn for_students(n_students: usize) -> Self {
-        Self { steps: (1 + n_students / STUDENTS_PER_STEP).min(MAX_STEPS), moves_errors: true }
+    pub fn for_data(data: &Collapsed) -> Self {
+        let students_per_step =
+            data.rows.responses().students_for(ANSWERS_PER_STEP).max(STUDENTS_PER_STEP);
+        Self {
+            steps: (1 + data.n_students() / students_per_step).min(MAX_STEPS),
+            moves_errors: true,
+        }
     }
 }
 
@@ -84,18 +92,16 @@ impl Items {
         success
     }
 
-    /// `tallies` are the answers in each cell of `test`.
     pub fn update(
         &mut self,
-        test: &Test,
-        tallies: &[Tally],
+        tallies: &Tallies,
         boosts: Option<Boosts>,
         Pace { steps, moves_errors }: Pace,
         rng: &mut Generator,
     ) {
         for _ in 0..steps {
             for (index, item) in self.each.iter_mut().enumerate() {
-                let evidence = Evidence { tallies: &tallies[test.cells(index)], boosts };
+                let evidence = Evidence { tallies: tallies.of(index), boosts };
                 item.update(evidence, moves_errors.then_some(&self.quality), &mut self.census, rng);
             }
         }

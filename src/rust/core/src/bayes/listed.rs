@@ -120,7 +120,12 @@ impl<'a> Listed<'a> {
         }
         let listed = self.space.profiles();
         let profiles = drawn.students.iter().map(|&(_, place)| listed[place as usize]).collect();
-        Assignment { tallies: self.weights.in_students(tallies.into_iter()), profiles, counts }
+        let tally_of = |cell: usize| Some(tallies[cell]).filter(|tally| tally.students() > 0.0);
+        Assignment {
+            tallies: self.weights.in_students(self.space.test(), tally_of),
+            profiles,
+            counts,
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod census;
 mod chain;
 #[cfg(test)]
 mod cohort_tests;
+mod cost;
 mod critic;
 mod effects;
 mod effort;
@@ -72,7 +73,7 @@ pub struct Settings {
     pub tolerance: f64,
     /// Over all chains. By default it depends on the number of students.
     pub max_sweeps: Option<usize>,
-    /// With more permitted profiles than this, skills are drawn one at a time.
+    /// With more permitted profiles than this, or than are worth their cost, skills are drawn one at a time.
     pub max_listed: usize,
 }
 
@@ -131,7 +132,7 @@ fn calibrate_arranged(
     progress: Progress,
 ) -> Result<Calibration> {
     // The same students for every seed, so that their choice adds nothing to the seed's say.
-    let n_watched = WATCHED_STUDENTS.max(critic::students_needed(test, data));
+    let n_watched = WATCHED_STUDENTS.max(critic::students_needed(data));
     let watched = data.select(&data.sample(n_watched, &mut stream(0, 0))?)?.collapse(progress)?;
     let assessed = test.assessed_by(&data.rows);
     let (ensemble, effort) = sample(test, (data, &watched), pins, settings, progress.part(0.75))?;
@@ -179,13 +180,20 @@ fn sample(
         (2.., 1) => PROFILES_PER_STUDENT * data.n_students() / n_groups,
         _ => usize::MAX,
     };
-    let profiles = hierarchy.profiles(settings.max_listed.min(affordable));
+    let most_listed = cost::most_listed(test, data.rows.responses()).min(affordable);
+    let profiles = hierarchy.profiles(settings.max_listed.min(most_listed));
     let space = profiles.map(|listed| ProfileSpace::new(test, listed.into())).transpose()?;
     let drawn_whole = space.as_ref().filter(|_| n_occasions == 1);
 
     let n_values = test.n_cells() + (n_groups * n_occasions - 1) * test.n_skills();
     let effort =
         Effort::new(data.n_students(), n_values, drawn_whole.is_some(), settings.max_sweeps);
+    let is_log = drawn_whole.is_none() && cost::is_log(data.rows.responses());
+    let effort = if is_log && settings.max_sweeps.is_none() {
+        effort.for_log(data.n_students())
+    } else {
+        effort
+    };
     let items = Items::starts(test, &data.rows.responses().tally(|row| data.counts[row]));
     let sampler = &Sampler { test, data, effort, items, pins };
     let ensemble = match (drawn_whole, n_groups * n_occasions > 1) {

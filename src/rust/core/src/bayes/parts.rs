@@ -1,6 +1,6 @@
 //! The two halves of a sweep that depend on the kind of population.
 
-use super::tally::Tally;
+use super::tally::Tallies;
 use crate::observations::Collapsed;
 use crate::population::{Cohorts, Population};
 use crate::random::Generator;
@@ -8,8 +8,7 @@ use crate::{Progress, Result, SkillSet};
 
 /// One draw of all students' profiles, summed for those who learn from it.
 pub(super) struct Assignment<Counts> {
-    /// One per cell.
-    pub tallies: Vec<Tally>,
+    pub tallies: Tallies,
     /// In the order of [`Collapsed::sorted_rows`].
     pub profiles: Vec<SkillSet>,
     pub counts: Counts,

@@ -122,9 +122,8 @@ impl Lifts {
         self.latent.clear();
         match SHAPES[shape] {
             Shape::Gated(gate) => {
-                for (pattern, lift) in self.values.iter_mut().enumerate() {
-                    *lift = f64::from(gate.passes_pattern(pattern, top + 1));
-                }
+                // Every pattern between none and all fares as the first does.
+                self.values[1..top].fill(f64::from(gate.passes_pattern(1, top + 1)));
             }
             Shape::Weighted { bend, evenness } => {
                 self.latent.extend((0..top.count_ones()).map(|_| gamma(evenness, rng)));
@@ -251,8 +250,10 @@ mod tests {
     fn every_shape_is_monotone_when_drawn_and_when_moved() {
         let mut rng = stream(5, 0);
         let answers = std::iter::repeat_with(|| [(); 2].map(|()| rng.random_range(0.0..9.0)));
-        let tallies: Vec<Tally> =
-            answers.map(|answers| Tally { answers, ..Tally::default() }).take(16).collect();
+        let tallies: Vec<Tally> = (0..16)
+            .zip(answers)
+            .map(|(pattern, answers)| Tally { pattern, answers, ..Tally::default() })
+            .collect();
         let evidence = Evidence { tallies: &tallies, boosts: None };
         let (mut lifts, mut nudged) = (Lifts::starting(4, 1), Lifts::starting(4, 1));
         for shape in (0..SHAPES.len()).cycle().take(300) {

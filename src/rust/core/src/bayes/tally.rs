@@ -1,10 +1,14 @@
 //! The answers in an item's cells, and their likelihood.
 
+use super::shape::MAX_FREE_SKILLS;
 use crate::model::conditionals::{Boosts, BANDS, BAND_ABILITIES};
+use crate::simd::logs;
+use crate::Test;
 
 /// The answers in one cell.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Tally {
+    pub pattern: u32,
     /// Wrong and right.
     pub answers: [f32; 2],
     /// Both kinds together, in each band of ability. Only [`Boosts`] need them.
@@ -16,22 +20,66 @@ pub(super) struct Tally {
 /// The wrong and the right answers in one cell and each band, as they are counted.
 pub(super) type Counts = [[u32; BANDS]; 2];
 
-impl From<&Counts> for Tally {
-    fn from([wrong, right]: &Counts) -> Self {
+/// The tallies of one item after another.
+#[derive(Debug)]
+pub(super) struct Tallies {
+    all: Vec<Tally>,
+    starts: Vec<usize>,
+}
+
+impl Tallies {
+    /// `tally_of` a cell is `None` if it has no answers. An item of many skills has far more such
+    /// cells than others, and they are left out. Any other item has a tally for each pattern.
+    #[inline]
+    pub fn new(test: &Test, mut tally_of: impl FnMut(usize) -> Option<Tally>) -> Self {
+        let (mut all, mut starts) = (Vec::new(), vec![0]);
+        for (item, needs) in test.needs().iter().enumerate() {
+            let keeps_empty = needs.count() <= MAX_FREE_SKILLS;
+            for (pattern, cell) in (0..).zip(test.cells(item)) {
+                match tally_of(cell) {
+                    Some(tally) => all.push(Tally { pattern, ..tally }),
+                    None if keeps_empty => all.push(Tally { pattern, ..Tally::default() }),
+                    None => {}
+                }
+            }
+            starts.push(all.len());
+        }
+        Self { all, starts }
+    }
+
+    pub fn of(&self, item: usize) -> &[Tally] {
+        &self.all[self.starts[item]..self.starts[item + 1]]
+    }
+
+    pub fn all(&self) -> &[Tally] {
+        &self.all
+    }
+}
+
+impl std::ops::AddAssign<&Self> for Tally {
+    fn add_assign(&mut self, other: &Self) {
+        self.answers = std::array::from_fn(|side| self.answers[side] + other.answers[side]);
+        self.by_band = std::array::from_fn(|band| self.by_band[band] + other.by_band[band]);
+        self.ability_of_right += other.ability_of_right;
+    }
+}
+
+impl Tally {
+    pub fn new(pattern: u32, [wrong, right]: &Counts) -> Self {
         Self {
+            pattern,
             answers: [wrong, right].map(|counts| counts.iter().sum::<u32>() as f32),
             by_band: std::array::from_fn(|band| (wrong[band] + right[band]) as f32),
             ability_of_right: total_ability(right.map(|count| count as f32)) as f32,
         }
     }
-}
 
-impl Tally {
     pub fn scaled(self, by: f32) -> Self {
         Self {
             answers: self.answers.map(|count| count * by),
             by_band: self.by_band.map(|count| count * by),
             ability_of_right: self.ability_of_right * by,
+            ..self
         }
     }
 
@@ -51,7 +99,7 @@ fn total_ability(counts: [f32; BANDS]) -> f64 {
 /// What one item's parameters must explain.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Evidence<'a> {
-    /// One per pattern.
+    /// As in [`Tallies`].
     pub tallies: &'a [Tally],
     pub boosts: Option<Boosts>,
 }
@@ -71,36 +119,20 @@ impl Evidence<'_> {
                 *sum += count * log;
             }
         };
-        for (pair, tallies) in self.tallies.chunks(2).enumerate() {
-            let (first, last) = (success(2 * pair), success(2 * pair + tallies.len() - 1));
+        let success = |tally: &Tally| success(tally.pattern as usize);
+        for tallies in self.tallies.chunks(2) {
+            let (first, last) = (success(&tallies[0]), success(&tallies[tallies.len() - 1]));
             let [a, b] = tallies[0].answers;
             let [c, d] = tallies.get(1).map_or([0.0; 2], |tally| tally.answers);
             add([a, b, c, d], [1.0 - first, first, 1.0 - last, last].map(|p| p as f32));
         }
         if let Some(boosts) = self.boosts {
-            for (pattern, tally) in self.tallies.iter().enumerate() {
-                add(tally.by_band.map(|count| -count), boosts.totals(success(pattern) as f32));
+            for tally in self.tallies {
+                add(tally.by_band.map(|count| -count), boosts.totals(success(tally) as f32));
             }
         }
         sums.into_iter().map(f64::from).sum()
     }
-}
-
-/// Natural logarithms, in a form that compiles to one set of vector instructions.
-#[inline(always)]
-pub(super) fn logs(mut values: [f32; 4]) -> [f32; 4] {
-    const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
-    const ROOT_HALF: i32 = std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32;
-    for value in &mut values {
-        // The value is a power of two times a number near 1, whose series in atanh is short.
-        let bits = (value.to_bits() as i32).max(1 << FRACTION_BITS) - ROOT_HALF;
-        let near_one = f32::from_bits(((bits & ((1 << FRACTION_BITS) - 1)) + ROOT_HALF) as u32);
-        let ratio = (near_one - 1.0) / (near_one + 1.0);
-        let square = ratio * ratio;
-        let series = 2.0 + square * (2.0 / 3.0 + square * (2.0 / 5.0 + square * (2.0 / 7.0)));
-        *value = (bits >> FRACTION_BITS) as f32 * std::f32::consts::LN_2 + ratio * series;
-    }
-    values
 }
 
 #[cfg(test)]
@@ -108,19 +140,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn logs_are_accurate_and_finite_at_zero() {
-        for value in (-900..100).map(|step| 1.07f32.powi(step)) {
-            let error = f64::from(logs([value; 4])[0]) - f64::from(value).ln();
-            assert!(error.abs() < 2e-7 * (1.0 + f64::from(value).ln().abs()), "{value}");
-        }
-        assert!(logs([0.0; 4])[0].is_finite());
-    }
-
-    #[test]
     fn boosts_change_the_likelihood_as_a_shift_of_the_logit_does() {
         let counts: [Counts; 3] =
             [[[9, 4, 2, 0], [1, 2, 0, 1]], [[3, 3, 1, 1], [0, 2, 5, 4]], [[0; 4], [1, 0, 2, 7]]];
-        let tallies = counts.each_ref().map(Tally::from);
+        let tallies = [0, 1, 2].map(|pattern| Tally::new(pattern, &counts[pattern as usize]));
         let effect = 0.8;
         let plain = |success: [f64; 3]| {
             let terms = (0..3 * BANDS).map(|index| {

@@ -6,9 +6,10 @@
 
 use rand::Rng;
 
-use super::tally::Tally;
+use super::tally::{Tallies, Tally};
 use crate::observations::Collapsed;
 use crate::random::Generator;
+use crate::Test;
 
 /// Answers are counted in whole numbers, so an average student is cut into about this many parts.
 const PARTS: u32 = 1024;
@@ -16,7 +17,7 @@ const PARTS: u32 = 1024;
 pub(super) struct Weights {
     /// For each row, or empty if all are 1.
     parts: Vec<u32>,
-    parts_of_one: u32,
+    pub parts_of_one: u32,
 }
 
 impl Weights {
@@ -53,9 +54,14 @@ impl Weights {
         self.parts.get(row).map_or(1.0, |&parts| f64::from(parts) / f64::from(self.parts_of_one))
     }
 
-    /// Converts tallies of parts.
-    pub fn in_students(&self, tallies: impl Iterator<Item = Tally>) -> Vec<Tally> {
-        tallies.map(|tally| tally.scaled((self.parts_of_one as f32).recip())).collect()
+    /// Converts each cell's tally of parts, as [`Tallies::new`] takes them.
+    pub fn in_students(
+        &self,
+        test: &Test,
+        mut tally_of: impl FnMut(usize) -> Option<Tally>,
+    ) -> Tallies {
+        let by = (self.parts_of_one as f32).recip();
+        Tallies::new(test, |cell| tally_of(cell).map(|tally| tally.scaled(by)))
     }
 
     /// Whole students, rounded up or down at random so as to be right on average.

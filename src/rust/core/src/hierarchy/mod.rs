@@ -82,6 +82,18 @@ impl Hierarchy {
         unmet.fold(self.skills(), |reach, rule| reach.with(rule.skill, false))
     }
 
+    /// A skill with its prerequisites, theirs, and so on.
+    pub(crate) fn resting_on(&self, skill: usize) -> SkillSet {
+        let mut found = SkillSet::NONE.with(skill, true);
+        loop {
+            let rules = self.rules.iter().filter(|rule| found.has(rule.skill));
+            let more = SkillSet(rules.fold(found.0, |all, rule| all | rule.any_of.0));
+            if std::mem::replace(&mut found, more) == more {
+                return found;
+            }
+        }
+    }
+
     #[inline]
     fn broken_rule(&self, profile: SkillSet) -> Option<&Rule> {
         self.rules.iter().find(|rule| profile.has(rule.skill) && !profile.has_any(rule.any_of))

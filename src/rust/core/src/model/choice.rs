@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::histories::Walk;
 use super::skillwise::Chains;
 use super::success::known;
-use super::walker::Walker;
 use super::{listed, Model};
 use crate::error::ensure;
 use crate::population::Priors;
@@ -57,11 +56,9 @@ impl Model {
         };
         let test = &arranged.test;
         let chains = Chains::new((test, &arranged.scoring), &arranged.with_success(tables));
-        let (weight, mut visited) = (1.0 / chains.n_visits() as f64, Vec::new());
-        chains.walk(&mut Walker::new(test), (&row, 0), |_, profile| {
-            visited.push((back.set(profile), weight));
-        });
-        Ok(visited)
+        let (walks, weight) =
+            (chains.walk(&row, 0..1, Progress::unwatched())?, 1.0 / chains.n_visits() as f64);
+        Ok(walks.visits(0).map(|(_, profile)| (back.set(profile), weight)).collect())
     }
 
     /// Each cell's chance of success, averaged over the draws that score students.

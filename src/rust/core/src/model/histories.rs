@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::conditionals::log_terms;
+use super::crowd::SWEEPS_PER_DRAW;
 use super::history::History;
 use super::posterior::Posterior;
 use super::skillwise::{Streams, BLOCK_ROWS, DRAWS_PER_CHAIN};
-use super::walker::SWEEPS_PER_DRAW;
 use super::{Draw, Model};
 use crate::population::{Odds, Population};
 use crate::random::stream;

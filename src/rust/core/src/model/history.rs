@@ -7,7 +7,8 @@
 
 use rand::Rng;
 
-use super::walker::{Walker, SETTLING_SWEEPS};
+use super::crowd::SETTLING_SWEEPS;
+use super::walker::Walker;
 use crate::population::{Chances, FactorTable, Odds, LEVELS};
 use crate::random::{Generator, Running};
 use crate::{Observations, SkillSet, Test};
@@ -117,7 +118,7 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Starts a chain, as [`Walker::settle`] does.
+    /// Starts a chain, as a crowd does.
     pub fn settle(&mut self, terms: &[f32], rng: &mut Generator) {
         let start = |(row, walker): (&Option<usize>, &Walker)| {
             row.map_or(self.test.hierarchy().skills(), |_| walker.fullest_profile())
@@ -128,7 +129,7 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Returns the level. `terms` and `trust` are as for [`Walker::sweep`].
+    /// Returns the level. The answers' evidence is multiplied by `trust`.
     pub fn sweep(&mut self, terms: &[f32], trust: f32, rng: &mut Generator) -> usize {
         let level = self.draw_level(rng);
         for skill in 0..self.test.n_skills() {

@@ -15,6 +15,9 @@ use crate::{Hierarchy, Observations, Progress, Result, SkillSet};
 pub(super) const GROUP_SIZE: usize = 4;
 /// A block of students holds about this many posterior probabilities.
 pub(super) const BLOCK_VALUES: usize = 1 << 17;
+/// It grows to give each item this many answers, up to that many probabilities.
+const ANSWERS_PER_LOAD: usize = 48;
+const MOST_VALUES: usize = 1 << 21;
 
 pub(super) fn posterior(
     (space, scoring): (&ProfileSpace, &Scoring),
@@ -26,7 +29,9 @@ pub(super) fn posterior(
     let (n_rows, stride) = (rows.n_students(), padded::<f64>(space.n_profiles()));
     let index_of: HashMap<SkillSet, usize> = space.profiles().iter().copied().zip(0..).collect();
     let holders = holders(space, stride);
-    let block_rows = (BLOCK_VALUES / stride).clamp(64, 1024);
+    // Each block loads every item under every draw, which takes many students to repay in a log.
+    let repaying = rows.responses().students_for(ANSWERS_PER_LOAD).min(MOST_VALUES / stride);
+    let block_rows = (BLOCK_VALUES / stride).clamp(64, 1024).max(repaying);
 
     Posterior::in_blocks((n_rows, space.test().n_skills()), block_rows, |block| {
         let progress = progress.part(block.len() as f64 / n_rows as f64);

@@ -3,9 +3,11 @@
 mod arrange;
 mod choice;
 pub(crate) mod conditionals;
+pub(crate) mod crowd;
 mod histories;
 pub(crate) mod history;
 mod listed;
+pub mod packed;
 mod posterior;
 mod scoring;
 mod simulate;
@@ -226,7 +228,7 @@ impl Model {
             Priors::OneFactor(tables) => {
                 let few: Vec<_> =
                     self.with_success(tables).choose_multiple(rng, 1).copied().collect();
-                Ok(skillwise::mastery_near((&self.test, &self.scoring), &few, students, truth, rng))
+                skillwise::mastery_near((&self.test, &self.scoring), &few, students, truth, rng)
             }
         }
     }

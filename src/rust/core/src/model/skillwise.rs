@@ -1,21 +1,28 @@
-//! Posteriors without listing profiles: short chains of a [`Walker`] for each student.
+//! Posteriors without listing profiles: short chains for a [`Crowd`] of students at a time.
+
+use std::ops::Range;
 
 use ndarray::Array2;
+use rand::SeedableRng;
 
 use super::conditionals::Conditionals;
+use super::crowd::{Crowd, Mastery, SWEEPS_PER_DRAW};
 use super::posterior::Posterior;
 use super::scoring::{temper, Scoring};
-use super::walker::{Walker, SWEEPS_PER_DRAW};
 use crate::observations::Row;
 use crate::population::FactorTable;
 use crate::random::{stream, Generator};
-use crate::{Observations, Progress, Result, SkillSet, Test};
+use crate::{memory, Observations, Progress, Result, SkillSet, Test};
 
 /// A student's chain starts afresh after this many draws.
 pub(super) const DRAWS_PER_CHAIN: usize = 16;
 /// A model with fewer draws, such as a single estimate, goes through them again.
 pub(super) const FEWEST_DRAWS: usize = 4 * DRAWS_PER_CHAIN;
 pub(super) const BLOCK_ROWS: usize = 64;
+/// A crowd is large enough to give about this many answers to each item,
+const CROWD_ANSWERS: usize = 240;
+/// unless it would have more students than this, or visit more profiles than that.
+const LARGEST_CROWD: (usize, usize) = (10_000, 1 << 21);
 
 pub(super) fn posterior(
     (test, scoring): (&Test, &Scoring),
@@ -26,35 +33,41 @@ pub(super) fn posterior(
 ) -> Result<Posterior> {
     let chains = Chains::new((test, scoring), draws);
 
-    Posterior::in_blocks((rows.n_students(), test.n_skills()), BLOCK_ROWS, |block| {
-        let mut walker = Walker::new(test);
-        let beliefs = block.map(|student| {
-            progress.advance(1.0 / rows.n_students() as f64)?;
-            let mut visited = Vec::with_capacity(chains.n_visits());
-            let mastery =
-                chains.walk(&mut walker, (rows, student), |_, profile| visited.push(profile));
-            let chance_of = |class| scoring.share_in(class, visited.iter().copied());
+    Posterior::in_blocks((rows.n_students(), test.n_skills()), chains.crowd_size(rows), |block| {
+        let walks = chains.walk(rows, block.clone(), progress)?;
+        let beliefs = block.enumerate().map(|(place, student)| {
+            let chance_of =
+                |class| scoring.share_in(class, walks.visits(place).map(|(_, profile)| profile));
             let student = (rows.labels(student), classes.map(|classes| classes[student]));
-            Ok(scoring.belief(test, &mastery, student, chance_of))
+            scoring.belief(test, &walks.mastery.of(place).collect::<Vec<_>>(), student, chance_of)
         });
-        beliefs.collect()
+        Ok(beliefs.collect())
     })
 }
 
 /// The walk that every student takes through the draws.
-pub(super) struct Chains {
+pub(super) struct Chains<'a> {
+    test: &'a Test,
     draws: Vec<Conditionals>,
     n_stages: usize,
-    n_skills: usize,
     streams: Streams,
 }
 
-impl Chains {
-    pub fn new((test, scoring): (&Test, &Scoring), draws: &[(&[f64], &FactorTable)]) -> Self {
+/// What the chains of some students saw.
+pub(super) struct Walks {
+    mastery: Mastery,
+    /// Their profiles, one sweep after another.
+    visited: Vec<SkillSet>,
+    n_students: usize,
+    n_draws: usize,
+}
+
+impl<'a> Chains<'a> {
+    pub fn new((test, scoring): (&'a Test, &Scoring), draws: &[(&[f64], &FactorTable)]) -> Self {
         Self {
+            test,
             draws: draws.iter().map(|(success, table)| Conditionals::new(success, table)).collect(),
             n_stages: scoring.n_draws,
-            n_skills: test.n_skills(),
             streams: Streams::new(test.n_items()),
         }
     }
@@ -63,25 +76,43 @@ impl Chains {
         self.n_stages * SWEEPS_PER_DRAW
     }
 
-    /// A student's mastery probabilities. `visit` gets each profile with the place of its draw.
+    /// How many of the `rows` should walk together. It changes no result.
+    pub fn crowd_size(&self, rows: &Observations) -> usize {
+        let wanted = rows.responses().students_for(CROWD_ANSWERS);
+        let most = wanted.min(LARGEST_CROWD.0).min(LARGEST_CROWD.1 / self.n_visits()).max(1);
+        let n_crowds =
+            rows.n_students().div_ceil(most).next_multiple_of(rayon::current_num_threads());
+        rows.n_students().div_ceil(n_crowds.max(1)).max(BLOCK_ROWS.min(most))
+    }
+
+    /// `progress` is for all of the `rows`.
     pub fn walk(
         &self,
-        walker: &mut Walker,
-        (rows, student): (&Observations, usize),
-        mut visit: impl FnMut(usize, SkillSet),
-    ) -> Vec<f64> {
-        let row = rows.responses().row(student);
-        let (mut rng, mut mastery) = (self.streams.of(row), vec![0.0; self.n_skills]);
-        walker.take_up(row, rows.labels(student));
-        let draws = self.draws.iter().enumerate().cycle().take(self.n_stages);
-        for (stage, (place, draw)) in draws.enumerate() {
+        rows: &Observations,
+        block: Range<usize>,
+        progress: Progress,
+    ) -> Result<Walks> {
+        let (n_students, n_draws) = (block.len(), self.draws.len());
+        let stream_of = |row| self.streams.of(rows.responses().row(row));
+        let mut crowd = Crowd::new(self.test, (rows, block), stream_of)?;
+        let (mut mastery, mut visited) =
+            (crowd.new_mastery(), memory::with_room(n_students * self.n_visits())?);
+        for (stage, draw) in self.draws.iter().cycle().take(self.n_stages).enumerate() {
             if stage % DRAWS_PER_CHAIN == 0 {
-                walker.settle(draw, &mut rng);
+                crowd.settle(draw);
             }
-            let share = 1.0 / self.n_stages as f64;
-            walker.record(draw, share, &mut mastery, |profile| visit(place, profile), &mut rng);
+            crowd.record(draw, &mut mastery, |profiles| visited.extend_from_slice(profiles));
+            progress.advance(n_students as f64 / (rows.n_students() * self.n_stages) as f64)?;
         }
-        mastery
+        Ok(Walks { mastery, visited, n_students, n_draws })
+    }
+}
+
+impl Walks {
+    /// Each profile that the student in this `place` visited, after the place of its draw.
+    pub fn visits(&self, place: usize) -> impl ExactSizeIterator<Item = (usize, SkillSet)> + '_ {
+        let own = self.visited[place..].iter().step_by(self.n_students).enumerate();
+        own.map(|(sweep, &profile)| (sweep / SWEEPS_PER_DRAW % self.n_draws, profile))
     }
 }
 
@@ -120,29 +151,26 @@ pub(super) fn mastery_near(
     rows: &Observations,
     truth: &[Option<SkillSet>],
     rng: &mut Generator,
-) -> Array2<f64> {
+) -> Result<Array2<f64>> {
+    let mut crowd = Crowd::new(test, (rows, 0..truth.len()), |_| Generator::from_rng(rng))?;
     let draws: Vec<_> =
         draws.iter().map(|(success, table)| Conditionals::new(success, table)).collect();
-    let mut walker = Walker::new(test);
-    let mut mastery = Array2::zeros((truth.len(), test.n_skills()));
-    for (student, mut mastery) in mastery.rows_mut().into_iter().enumerate() {
-        walker.take_up(rows.responses().row(student), rows.labels(student));
-        match truth[student] {
-            Some(profile) => walker.place(profile),
-            None => walker.settle(&draws[0], rng),
-        }
-        for draw in &draws {
-            walker.record(
-                draw,
-                1.0 / draws.len() as f64,
-                mastery.as_slice_mut().expect("rows are contiguous"),
-                |_| (),
-                rng,
-            );
-        }
-        mastery.iter_mut().zip(&scoring.sharpness).for_each(|(p, &factor)| *p = temper(*p, factor));
+    if truth.contains(&None) {
+        crowd.settle(&draws[0]);
     }
-    mastery
+    for (profile, known) in crowd.profiles.iter_mut().zip(truth) {
+        *profile = known.unwrap_or(*profile);
+    }
+    let mut mastery = crowd.new_mastery();
+    for draw in &draws {
+        crowd.record(draw, &mut mastery, |_| ());
+    }
+    let mut table = Array2::zeros((truth.len(), test.n_skills()));
+    for (student, mut row) in table.rows_mut().into_iter().enumerate() {
+        let tempered = mastery.of(student).zip(&scoring.sharpness).map(|(p, &by)| temper(p, by));
+        row.iter_mut().zip(tempered).for_each(|(own, p)| *own = p);
+    }
+    Ok(table)
 }
 
 #[cfg(test)]

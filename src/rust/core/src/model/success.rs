@@ -8,8 +8,7 @@ use rayon::prelude::*;
 
 use super::histories::Walk;
 use super::listed::{RowPrior, BLOCK_VALUES, GROUP_SIZE};
-use super::skillwise::{Chains, BLOCK_ROWS, DRAWS_PER_CHAIN};
-use super::walker::Walker;
+use super::skillwise::{Chains, DRAWS_PER_CHAIN};
 use super::{evenly_chosen, Draw, Model, Scoring};
 use crate::likelihood::{Kernel, ProfileSpace};
 use crate::population::Priors;
@@ -127,18 +126,19 @@ impl Model {
         };
         let draws = arranged.with_success(tables);
         let chains = Chains::new((test, &arranged.scoring), &draws);
-        in_blocks(rows.n_students(), BLOCK_ROWS, |block| {
-            let (mut walker, mut chances) = (Walker::new(test), vec![0.0; test.n_items()]);
-            let summaries = block.map(|student| {
-                progress.advance(1.0 / rows.n_students() as f64)?;
+        in_blocks(rows.n_students(), chains.crowd_size(&rows), |block| {
+            let walks = chains.walk(&rows, block.clone(), progress)?;
+            let mut chances = vec![0.0; test.n_items()];
+            let summaries = block.enumerate().map(|(place, student)| {
+                progress.check()?;
                 let items = items_of(student);
                 items.iter().for_each(|&item| chances[item] = 0.0);
-                chains.walk(&mut walker, (&rows, student), |draw, profile| {
+                for (draw, profile) in walks.visits(place) {
                     for &item in &items {
                         let success = |step| draws[draw].0[test.cell(step, profile)];
                         chances[item] += chance.of(test, places[item], success);
                     }
-                });
+                }
                 items.iter().for_each(|&item| chances[item] /= chains.n_visits() as f64);
                 Ok(summarise(student, &chances))
             });

@@ -192,6 +192,11 @@ impl Responses {
         Row(&self.words).n_answers()
     }
 
+    /// How many students like these give about so many `answers` to each item.
+    pub fn students_for(&self, answers: usize) -> usize {
+        answers * self.n_items * self.n_students() / self.n_answers().max(1)
+    }
+
     pub fn has_missing(&self) -> bool {
         self.n_answers() < self.n_students() * self.n_items
     }

@@ -5,11 +5,13 @@
 //! `#[inline(always)]`: code that is not inlined is compiled without the instructions.
 
 mod buffer;
+mod logs;
 mod real;
 mod totals;
 mod vector;
 
 pub use buffer::{padded, Buffer, MAX_LANES};
+pub use logs::{ln, logs};
 pub use pulp::{Scalar, Simd};
 pub use real::Real;
 pub use vector::Vector;

@@ -3,10 +3,9 @@
 use crate::bayes::item::log_likelihood;
 use crate::bayes::items::Items;
 use crate::bayes::quality::{is_monotone, Errors, KINDS};
-use crate::bayes::tally::{Evidence, Tally};
+use crate::bayes::tally::{Evidence, Tallies, Tally};
 use crate::model::conditionals::Boosts;
 use crate::random::{accepts, normal, Generator};
-use crate::Test;
 
 /// The effect is either next to none, and exponential with this mean,
 pub(super) const MEAN_OF_NONE: f64 = 0.04;
@@ -40,30 +39,24 @@ impl Ability {
         Boosts::new(self.effect)
     }
 
-    pub fn update(
-        &mut self,
-        items: &mut Items,
-        test: &Test,
-        tallies: &[Tally],
-        rng: &mut Generator,
-    ) {
-        let n_answers: f64 = tallies.iter().map(Tally::students).sum();
+    pub fn update(&mut self, items: &mut Items, tallies: &Tallies, rng: &mut Generator) {
+        let n_answers: f64 = tallies.all().iter().map(Tally::students).sum();
         let own: Vec<Errors> = items.each.iter().map(|item| item.errors).collect();
         let mut density =
-            self.log_prior(self.effect) + log_density(self.effect, &own, items, test, tallies);
+            self.log_prior(self.effect) + log_density(self.effect, &own, items, tallies);
         for step in [6.0, 3.0] {
             let effect = (self.effect + step * normal(rng) / (n_answers + 200.0).sqrt()).abs();
             // An item's masters are mostly able, so its errors must move to keep their rate of success.
             let moved = items.each.iter().enumerate().map(|(index, item)| {
-                let cells = test.cells(index);
+                let own = tallies.of(index);
                 let change = if item.is_pinned { 0.0 } else { effect - self.effect };
-                let [none, all] = [cells.start, cells.end - 1]
-                    .map(|cell| tallies[cell].total_ability() / (tallies[cell].students() + 1.0));
+                let mean_ability = |tally: &Tally| tally.total_ability() / (tally.students() + 1.0);
+                let [none, all] =
+                    [own.first(), own.last()].map(|end| end.map_or(0.0, mean_ability));
                 [item.errors[0] - change * none, item.errors[1] + change * all]
             });
             let moved: Vec<Errors> = moved.collect();
-            let new_density =
-                self.log_prior(effect) + log_density(effect, &moved, items, test, tallies);
+            let new_density = self.log_prior(effect) + log_density(effect, &moved, items, tallies);
             let is_allowed =
                 moved.iter().zip(&own).all(|(&new, &old)| is_monotone(new) || new == old);
             if is_allowed && accepts(new_density - density, rng) {
@@ -75,19 +68,13 @@ impl Ability {
 }
 
 /// The log-likelihood, plus the log prior of each item's errors.
-fn log_density(
-    effect: f64,
-    errors: &[Errors],
-    items: &Items,
-    test: &Test,
-    tallies: &[Tally],
-) -> f64 {
+fn log_density(effect: f64, errors: &[Errors], items: &Items, tallies: &Tallies) -> f64 {
     let boosts = Some(Boosts::new(effect));
     let by_item = items.each.iter().zip(errors).enumerate().map(|(index, (item, &errors))| {
-        let evidence = Evidence { tallies: &tallies[test.cells(index)], boosts };
+        let evidence = Evidence { tallies: tallies.of(index), boosts };
         log_likelihood(errors, &item.lifts, evidence)
             + items.quality.log_density(errors, item.lifts.n_skills())
     });
-    let of_right: f64 = tallies.iter().map(|tally| f64::from(tally.ability_of_right)).sum();
+    let of_right: f64 = tallies.all().iter().map(|tally| f64::from(tally.ability_of_right)).sum();
     effect * of_right + by_item.sum::<f64>()
 }

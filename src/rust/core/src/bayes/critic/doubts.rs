@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, Axis};
 
-use crate::Arrangement;
+use crate::{Arrangement, Test};
 
 /// Posterior means.
 #[derive(Debug, Clone)]
@@ -18,19 +18,30 @@ pub struct Doubts {
 }
 
 impl Doubts {
-    pub(super) fn mean<'a>(mut all: impl ExactSizeIterator<Item = &'a Self>) -> Self {
-        let (n, mut sum) = (all.len() as f64, all.next().expect("there is one").clone());
-        for one in all {
-            sum.q += &one.q;
-            sum.ability_effect += one.ability_effect;
-            sum.hierarchy += &one.hierarchy;
-            sum.labels += &one.labels;
-        }
+    pub(super) fn none(test: &Test) -> Self {
         Self {
-            q: sum.q / n,
-            ability_effect: sum.ability_effect / n,
-            hierarchy: sum.hierarchy / n,
-            labels: sum.labels / n,
+            q: Array2::zeros((test.n_items(), test.n_skills())),
+            ability_effect: 0.0,
+            hierarchy: Array1::zeros(test.n_skills()),
+            labels: Array1::zeros(test.n_skills()),
+        }
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.q += &other.q;
+        self.ability_effect += other.ability_effect;
+        self.hierarchy += &other.hierarchy;
+        self.labels += &other.labels;
+    }
+
+    /// Turns a sum of `n` into their mean.
+    pub(super) fn over(self, n: usize) -> Self {
+        let n = n as f64;
+        Self {
+            q: self.q / n,
+            ability_effect: self.ability_effect / n,
+            hierarchy: self.hierarchy / n,
+            labels: self.labels / n,
         }
     }
 

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use ndarray::Array2;
 use rand::Rng;
 
 use super::ability::Ability;
@@ -10,11 +9,11 @@ use crate::bayes::item::{log_likelihood, near_end, smoothed_answers, Item};
 use crate::bayes::items::Items;
 use crate::bayes::quality::{is_monotone, Errors, QualityPrior};
 use crate::bayes::shape::{Lifts, MAX_FREE_SKILLS};
-use crate::bayes::skillwise::{Skillwise, Standing};
-use crate::bayes::tally::{Counts, Evidence, Tally};
-use crate::model::conditionals::band_of;
-use crate::observations::Collapsed;
+use crate::bayes::tally::{Counts, Evidence, Tallies, Tally};
+use crate::model::conditionals::{band_of, BANDS};
+use crate::model::crowd::Crowd;
 use crate::random::{accepts, normal, pick, Generator};
+use crate::simd::vectorize;
 use crate::{QMatrix, Result, SkillSet, Test};
 
 /// The beta prior of the share of the 1s that are wrong: about 3%, and often far less.
@@ -24,6 +23,8 @@ pub(super) const ERROR_PRIOR: (f64, f64) = (0.6, 19.4);
 const ZEROS_PER_ONE: f64 = 1.5;
 /// Proposals of errors are wider than their posterior, which has heavier tails than a normal.
 const PROPOSAL_PRECISION: f64 = 0.6;
+/// Adding up a profile's tally costs about as much as counting this many answers.
+const ANSWERS_PER_PROFILE: usize = 6;
 
 pub(super) struct Entries<'a> {
     given: &'a Test,
@@ -33,40 +34,21 @@ pub(super) struct Entries<'a> {
     /// The 0s and the 1s that may change, and how many of each are now changed.
     totals: [f64; 2],
     changes: [f64; 2],
-    /// For each item, the students who answered it, and whether they were right.
-    answers: Vec<Vec<(u32, bool)>>,
 }
 
 impl<'a> Entries<'a> {
-    /// Starts at `needs`. The entries that are `fixed`, if any, stay as given.
-    pub fn new(given: &'a Test, data: &Collapsed, needs: &[SkillSet], fixed: &[SkillSet]) -> Self {
-        let mut answers = vec![Vec::new(); given.n_items()];
-        for (student, row) in (0..).zip(data.sorted_rows()) {
-            let own = data.rows.responses().row(row).answers();
-            own.for_each(|(item, right)| answers[item].push((student, right)));
+    /// The entries that are `fixed`, if any, stay as given.
+    pub fn new(given: &'a Test, fixed: &[SkillSet]) -> Self {
+        let (all, needs) = (given.hierarchy().skills(), given.needs().to_vec());
+        let open: Vec<SkillSet> = (0..needs.len())
+            .map(|item| SkillSet(all.0 & !fixed.get(item).map_or(0, |set| set.0)))
+            .collect();
+        let mut totals = [0.0; 2];
+        for (open, needs) in open.iter().zip(&needs) {
+            totals[0] += f64::from((open.0 & !needs.0).count_ones());
+            totals[1] += f64::from((open.0 & needs.0).count_ones());
         }
-        let all = given.hierarchy().skills();
-        let open =
-            (0..needs.len()).map(|item| SkillSet(all.0 & !fixed.get(item).map_or(0, |set| set.0)));
-        let mut entries = Self {
-            given,
-            needs: given.needs().to_vec(),
-            open: open.collect(),
-            totals: [0.0; 2],
-            changes: [0.0; 2],
-            answers,
-        };
-        for (item, (&needs, given)) in needs.iter().zip(given.needs()).enumerate() {
-            let open = entries.open[item].0;
-            entries.totals[0] += f64::from((open & !given.0).count_ones());
-            entries.totals[1] += f64::from((open & given.0).count_ones());
-            (entries.changes, entries.needs[item]) = (entries.changes_with(item, needs), needs);
-        }
-        entries
-    }
-
-    pub fn needs(&self) -> &[SkillSet] {
-        &self.needs
+        Self { given, needs, open, totals, changes: [0.0; 2] }
     }
 
     /// The test with the entries as they stand.
@@ -75,10 +57,11 @@ impl<'a> Entries<'a> {
         Test::new(q, self.given.hierarchy().clone())
     }
 
-    /// Items by skills: 1 where the entry is not the given one.
-    pub fn changed(&self) -> Array2<f64> {
-        Array2::from_shape_fn((self.needs.len(), self.given.n_skills()), |(item, skill)| {
-            f64::from(self.needs[item].has(skill) != self.given.needs()[item].has(skill))
+    /// The item and the skill of each entry that is not the given one.
+    pub fn changed(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        let items = self.needs.iter().zip(self.given.needs()).enumerate();
+        items.flat_map(|(item, (now, given))| {
+            SkillSet(now.0 ^ given.0).iter().map(move |k| (item, k))
         })
     }
 
@@ -86,20 +69,21 @@ impl<'a> Entries<'a> {
     pub fn update(
         &mut self,
         items: &mut Items,
-        students: &mut Skillwise,
-        (tallies, ability): (&[Tally], &Ability),
+        students: &mut Crowd,
+        (tallies, ability): (&Tallies, &Ability),
         proposals: usize,
         rng: &mut Generator,
     ) -> Result<()> {
         for index in 0..self.needs.len() {
-            let mut own = Cow::from(&tallies[students.test.cells(index)]);
+            let mut own = Cow::from(tallies.of(index));
+            let answers = Answers::new(students, index, proposals);
             for _ in 0..proposals {
-                let moved = self.try_move(index, items, &students.students, (&own, ability), rng);
+                let moved = self.try_move(index, items, &answers, (&own, ability), rng);
                 own = moved.map_or(own, Cow::from);
             }
         }
-        if self.needs != students.test.needs() {
-            students.test = self.test()?;
+        if self.needs != students.test().needs() {
+            students.follow(self.test()?);
         }
         Ok(())
     }
@@ -110,7 +94,7 @@ impl<'a> Entries<'a> {
         &mut self,
         index: usize,
         Items { each, quality, census }: &mut Items,
-        students: &[Standing],
+        answers: &Answers,
         (tallies, ability): (&[Tally], &Ability),
         rng: &mut Generator,
     ) -> Option<Vec<Tally>> {
@@ -118,7 +102,11 @@ impl<'a> Entries<'a> {
         let (item, changes) = (&mut each[index], self.changes_with(index, needs));
         item.shape().inspect(|&shape| census.remove(shape));
         let lifts = Lifts::drawn(needs.count(), pick(&census.weights(), rng), rng);
-        let (new_tallies, boosts) = (self.tally(index, needs, students), Some(ability.boosts()));
+        let new_tallies = match self.needs[index].has_all(needs) {
+            true => coarsened((tallies, self.needs[index]), needs),
+            false => answers.tally(needs),
+        };
+        let boosts = Some(ability.boosts());
         let [old, new] = [tallies, &new_tallies].map(|tallies| Evidence { tallies, boosts });
 
         let fitted = |lifts, evidence| ErrorsFit::new(lifts, evidence, quality, ability.effect);
@@ -194,16 +182,52 @@ impl<'a> Entries<'a> {
         };
         term(0) + term(1)
     }
+}
 
-    /// The answers to an item in each pattern, if it had these `needs`.
-    fn tally(&self, item: usize, needs: SkillSet, students: &[Standing]) -> Vec<Tally> {
-        let mut counts = vec![Counts::default(); 1 << needs.count()];
-        for &(student, right) in &self.answers[item] {
-            let Standing { profile, level, .. } = students[student as usize];
-            counts[profile.pattern(needs)][usize::from(right)][band_of(level)] += 1;
-        }
-        counts.iter().map(Tally::from).collect()
+/// One item's answers, to be tallied under other skills.
+struct Answers<'a> {
+    students: &'a Crowd,
+    item: usize,
+    /// Where the profiles are few, one pass over the answers serves all proposals.
+    by_profile: Option<Vec<Tally>>,
+}
+
+impl<'a> Answers<'a> {
+    fn new(students: &'a Crowd, item: usize, proposals: usize) -> Self {
+        let (answers, all) =
+            (Self { students, item, by_profile: None }, students.test().hierarchy().skills());
+        let pays = proposals > 1
+            && all.0 < (students.answers.places(item).len() / ANSWERS_PER_PROFILE) as u64;
+        Self { by_profile: pays.then(|| answers.tally(all)), ..answers }
     }
+
+    /// The answers in each pattern, if the item had these `needs`.
+    fn tally(&self, needs: SkillSet) -> Vec<Tally> {
+        let Crowd { answers, profiles, levels, .. } = self.students;
+        if let Some(by_profile) = &self.by_profile {
+            return coarsened((by_profile, self.students.test().hierarchy().skills()), needs);
+        }
+        let mut counts = vec![Counts::default(); 1 << needs.count()];
+        let slots = counts.as_flattened_mut();
+        vectorize!(|_simd| answers.each_slot(
+            (answers.places(self.item), needs),
+            profiles,
+            #[inline(always)]
+            |student, slot| slots[slot][band_of(levels[student].into()) % BANDS] += 1,
+        ));
+        (0..).zip(&counts).map(|(pattern, counts)| Tally::new(pattern, counts)).collect()
+    }
+}
+
+/// Turns the `tallies` of the patterns on some `skills` into those on `fewer` of them.
+fn coarsened((tallies, skills): (&[Tally], SkillSet), fewer: SkillSet) -> Vec<Tally> {
+    let kept = SkillSet(fewer.pattern(skills) as u64);
+    let empty = |pattern| Tally { pattern, ..Tally::default() };
+    let mut sums: Vec<Tally> = (0..1 << fewer.count()).map(empty).collect();
+    for tally in tallies {
+        sums[SkillSet(tally.pattern.into()).pattern(kept)] += tally;
+    }
+    sums
 }
 
 /// A normal approximation to the posterior of an item's guess and slip: each one's mean and precision.

@@ -3,8 +3,8 @@
 use ndarray::Array1;
 use rand::Rng;
 
-use crate::bayes::skillwise::Skillwise;
-use crate::observations::Collapsed;
+use crate::bayes::factor::Factor;
+use crate::model::crowd::Crowd;
 use crate::population::FactorTable;
 use crate::random::{gamma, Generator};
 use crate::SkillSet;
@@ -43,35 +43,36 @@ impl Exceptions {
     }
 
     /// Draws which students are exceptions, given their profiles.
-    pub fn draw(
-        &self,
-        students: &mut Skillwise,
-        FactorTable(table): &FactorTable,
-        rng: &mut Generator,
-    ) {
-        let hierarchy = students.test.hierarchy();
+    pub fn draw(&self, students: &mut Crowd, population: &Factor, rng: &mut Generator) {
+        let hierarchy = students.test().hierarchy();
         if hierarchy.rules().is_empty() {
             return;
         }
-        for student in &mut students.students {
+        let FactorTable(table) = population.table();
+        let is_exception = |(&profile, &level): (&SkillSet, &u8)| {
             // An exception could have learnt the skills that the hierarchy puts out of reach.
-            let beyond = SkillSet(hierarchy.skills().0 ^ hierarchy.within_reach(student.profile).0);
-            let lacks_them: f64 = beyond.iter().map(|k| 1.0 - table[k][student.level]).product();
-            let weight = self.share * lacks_them;
-            student.is_exception = student.profile.has_any(beyond)
-                || rng.random::<f64>() * (weight + 1.0 - self.share) < weight;
-        }
+            let beyond = SkillSet(hierarchy.skills().0 ^ hierarchy.within_reach(profile).0);
+            let lacks = beyond.iter().map(|skill| 1.0 - table[skill][usize::from(level)]);
+            let weight = self.share * lacks.product::<f64>();
+            profile.has_any(beyond) || rng.random::<f64>() * (weight + 1.0 - self.share) < weight
+        };
+        students.exceptions =
+            students.profiles.iter().zip(&students.levels).map(is_exception).collect();
     }
 
     /// Draws how common the exceptions and the wrong labels are.
-    pub fn learn(&mut self, students: &Skillwise, data: &Collapsed, rng: &mut Generator) {
-        let (n_students, mut n_exceptions) = (data.n_students() as f64, 0.0);
+    pub fn learn(&mut self, students: &Crowd, rng: &mut Generator) {
+        if students.is_unbound() {
+            return;
+        }
+        let (n_students, mut n_exceptions) = (students.profiles.len() as f64, 0.0);
         let mut labels = vec![[0.0; 2]; self.label_errors.len()];
         self.breaking.fill(0.0);
-        for (student, row) in students.students.iter().zip(data.sorted_rows()) {
-            let (profile, known) = (student.profile, data.rows.labels(row));
-            n_exceptions += f64::from(student.is_exception);
-            let unready = SkillSet(profile.0 & !students.test.hierarchy().within_reach(profile).0);
+        for (student, &profile) in students.profiles.iter().enumerate() {
+            let known = students.labels(student);
+            n_exceptions += f64::from(students.exceptions[student]);
+            let unready =
+                SkillSet(profile.0 & !students.test().hierarchy().within_reach(profile).0);
             unready.iter().for_each(|skill| self.breaking[skill] += 1.0 / n_students);
             for skill in known.known().iter() {
                 labels[skill][usize::from(profile.has(skill) != known.held.has(skill))] += 1.0;

@@ -4,9 +4,8 @@ use rand::Rng;
 use super::ability::{Ability, CHANCES_OF_SOME, MEAN_OF_NONE, SCALE_OF_SOME};
 use super::entries::{Entries, ERROR_PRIOR};
 use crate::bayes::items::Items;
-use crate::bayes::skillwise::Skillwise;
-use crate::bayes::tally::Tally;
-use crate::bayes::weights::Weights;
+use crate::bayes::skillwise::crowd_of;
+use crate::bayes::tally::Tallies;
 use crate::bayes::{calibrate, logistic, validate_q, Calibration, Settings};
 use crate::hierarchy::Rule;
 use crate::random::{normal, stream};
@@ -129,7 +128,7 @@ fn without_data_the_effect_keeps_its_prior() {
     let (test, rng) = (Test::from_bits(&[1], 1), &mut stream(22, 0));
     let (mut items, mut ability) = (without_answers(&test), Ability::new(0));
     let effects = (0..200_000).map(|_| {
-        ability.update(&mut items, &test, &[Tally::default(); 2], rng);
+        ability.update(&mut items, &Tallies::new(&test, |_| None), rng);
         ability.effect
     });
     let expected = MEAN_OF_NONE + CHANCES_OF_SOME[0] * (2.0 * SCALE_OF_SOME - MEAN_OF_NONE);
@@ -161,13 +160,13 @@ fn without_data_the_entries_keep_their_prior() {
 
     let (test, rng) = (Test::from_bits(&given, 3), &mut stream(23, 0));
     let nobody = Observations::of(Array2::from_elem((1, 4), 9)).collapsed();
-    let (mut items, mut students) = (without_answers(&test), Skillwise::new(&test, Weights::EQUAL));
-    let (mut entries, mut found) =
-        (Entries::new(&test, &nobody, test.needs(), &[]), Array2::<f64>::zeros((4, 3)));
+    let (mut items, mut students) =
+        (without_answers(&test), crowd_of(&test, (&nobody, &[0]), rng).unwrap());
+    let (mut entries, mut found) = (Entries::new(&test, &[]), Array2::<f64>::zeros((4, 3)));
     for _ in 0..200_000 {
-        let tallies = vec![Tally::default(); students.test.n_cells()];
+        let tallies = Tallies::new(students.test(), |_| None);
         entries.update(&mut items, &mut students, (&tallies, &Ability::new(0)), 1, rng).unwrap();
-        found += &entries.changed();
+        entries.changed().for_each(|entry| found[entry] += 1.0);
     }
     let errors = found / 2e5 - expected / total;
     assert!(errors.iter().all(|error| error.abs() < 0.004), "{errors}");

@@ -25,7 +25,9 @@ const ANSWERS_PER_ITEM: [usize; 2] = [200, 2000];
 /// The sweeps under the given entries, those of the warm-up, and those thrown away and kept after it.
 const STRICT_SWEEPS: usize = 10;
 const WARM_UP_SWEEPS: usize = 100;
-const LATER_SWEEPS: (usize, usize) = (60, 100);
+const LATER_SWEEPS: [usize; 2] = [60, 100];
+/// More answers to each item than this leave few entries in doubt, and take down to half as many.
+const FULL_LENGTH_ANSWERS: usize = 1000;
 /// For each item in each sweep. Few are taken, since each must draw a shape that fits.
 const PROPOSALS: usize = 8;
 
@@ -90,27 +92,33 @@ fn run(
     rng: &mut Generator,
     progress: Progress,
 ) -> Result<Doubts> {
-    let mut sample = |answers| {
-        data.select(&data.sample(students_for(answers, test, data), rng)?)?.collapse(progress)
-    };
+    let mut sample =
+        |answers| data.select(&data.sample(students_for(answers, data), rng)?)?.collapse(progress);
     let (few, many) = (sample(ANSWERS_PER_ITEM[0])?, sample(ANSWERS_PER_ITEM[1])?);
 
     let state = State { items, population: Factor::new(test.hierarchy()) };
-    let mut chain = Chain::new(&few, state, Entries::new(test, &few, test.needs(), fixed))?;
-    (0..STRICT_SWEEPS).try_for_each(|_| chain.sweep_strictly(|_, _| (), rng, progress))?;
-    (0..WARM_UP_SWEEPS)
-        .try_for_each(|_| chain.sweep_freely(PROPOSALS, |_, _| (), rng, progress))?;
+    let mut chain = Chain::new(&few, state, Entries::new(test, fixed), rng)?;
+    (0..STRICT_SWEEPS).try_for_each(|_| chain.sweep_strictly(rng, progress))?;
+    (0..WARM_UP_SWEEPS).try_for_each(|_| chain.sweep_freely(PROPOSALS, rng, progress))?;
 
-    let entries = Entries::new(test, &many, chain.entries.needs(), fixed);
-    let (ability, mut chain) = (chain.ability, Chain::new(&many, chain.state, entries)?);
+    let (ability, mut chain) = (chain.ability, Chain::new(&many, chain.state, chain.entries, rng)?);
     chain.ability = ability;
-    let ((burn_in, kept), mut doubts) = (LATER_SWEEPS, Vec::new());
+    let [burn_in, kept] = LATER_SWEEPS.map(|sweeps| {
+        (sweeps * FULL_LENGTH_ANSWERS / answers_per_item(&many)).clamp(sweeps / 2, sweeps)
+    });
+    let mut doubts = Doubts::none(test);
     for sweep in 0..burn_in + kept {
-        chain.sweep_freely(PROPOSALS, |_, _| (), rng, progress)?;
+        chain.sweep_freely(PROPOSALS, rng, progress)?;
         progress.advance(1.0 / (burn_in + kept) as f64)?;
-        doubts.extend((sweep >= burn_in).then(|| chain.doubts()));
+        if sweep >= burn_in {
+            chain.add_doubts(&mut doubts);
+        }
     }
-    Ok(Doubts::mean(doubts.iter()))
+    Ok(doubts.over(kept))
+}
+
+fn answers_per_item(data: &Collapsed) -> usize {
+    (data.n_students() / data.rows.responses().students_for(1).max(1)).max(1)
 }
 
 /// The likelier side of each entry, but every item keeps a skill. Every skill also keeps half of

@@ -22,8 +22,13 @@ const MOST_STUDENTS: usize = 20_000;
 /// The sweeps thrown away and kept under the calibration's assumptions, and then without them.
 const STRICT_SWEEPS: (usize, usize) = (8, 24);
 const RELAXED_SWEEPS: (usize, usize) = (48, 48);
-const FEWEST_CHAINS: usize = 6;
+/// The first round has enough chains to see this many students in all, within these bounds.
+/// A log's chains have so many that two say enough.
+const FIRST_STUDENTS: usize = 18_000;
+const FIRST_CHAINS: (usize, usize) = (2, 6);
 const MOST_CHAINS: usize = 32;
+/// Later rounds stop once the chains' cells add up to this, which only items of many skills reach.
+const MOST_CELLS: usize = 1 << 21;
 /// The critic's share of the Monte Carlo error that the settings tolerate.
 const SHARE_OF_TOLERANCE: f64 = 0.55;
 /// A skill's loss of accuracy is noisy, so this much of it is its part of the loss over all
@@ -35,15 +40,13 @@ const ALLOWANCE: f64 = 0.09;
 /// Probabilities never fall to one half, so no class changes.
 const LEAST_SHARPNESS: f64 = 0.02;
 
-pub(in crate::bayes) fn students_needed(test: &Test, data: &Collapsed) -> usize {
-    students_for(ANSWERS_PER_ITEM, test, data)
+pub(in crate::bayes) fn students_needed(data: &Collapsed) -> usize {
+    students_for(ANSWERS_PER_ITEM, data)
 }
 
 /// The students who give about so many `answers` to each item.
-pub(super) fn students_for(answers: usize, test: &Test, data: &Collapsed) -> usize {
-    let responses = data.rows.responses();
-    let places = answers * test.n_items() * responses.n_students();
-    (places / responses.n_answers().max(1)).min(MOST_STUDENTS)
+pub(super) fn students_for(answers: usize, data: &Collapsed) -> usize {
+    data.rows.responses().students_for(answers).min(MOST_STUDENTS)
 }
 
 pub(in crate::bayes) struct Critic<'a> {
@@ -74,25 +77,28 @@ impl Critic<'_> {
     ) -> Result<Verdict> {
         let skills: Vec<_> = (0..self.test.n_skills()).map(|skill| self.claims(skill)).collect();
         let errors: Array1<f64> = skills.iter().map(|claims| claims.errors(1.0)).collect();
-        let (mut doubts, mut loss) = (Vec::new(), Average::new((1, skills.len())));
-        let mut wanted = FEWEST_CHAINS;
-        while doubts.len() < wanted {
+        let (mut doubts, mut loss) = (Doubts::none(self.test), Average::new((1, skills.len())));
+        let n_students = students_needed(self.students).min(self.students.n_students());
+        let first = FIRST_STUDENTS.div_ceil(n_students.max(1)).next_multiple_of(2);
+        let (mut n_chains, mut wanted) = (0, first.clamp(FIRST_CHAINS.0, FIRST_CHAINS.1));
+        let most = (MOST_CELLS / self.test.n_cells()).clamp(wanted, MOST_CHAINS);
+        while n_chains < wanted {
             progress = progress.part(0.5);
-            let part = progress.part(1.0 / (wanted - doubts.len()) as f64);
+            let part = progress.part(1.0 / (wanted - n_chains) as f64);
             let run = |chain| self.run(&ends[chain % ends.len()], chain, settings, part);
-            let round = (doubts.len()..wanted).into_par_iter().map(run);
+            let round = (n_chains..wanted).into_par_iter().map(run);
             for critique in round.collect::<Result<Vec<_>>>()? {
                 loss.add(&self.pooled(critique.loss, &errors).insert_axis(Axis(0)));
-                doubts.push(critique.doubts);
+                doubts.add(&critique.doubts);
             }
+            n_chains = wanted;
             let (error, tolerance) =
                 (loss.errors().mean(), SHARE_OF_TOLERANCE * settings.tolerance);
-            wanted = chains_wanted(wanted, error.unwrap_or(0.0), tolerance, MOST_CHAINS);
+            wanted = chains_wanted(wanted, error.unwrap_or(0.0), tolerance, most);
         }
         progress.advance(1.0)?;
 
-        let n_students = students_needed(self.test, self.students).min(self.students.n_students());
-        let doubts = Doubts::mean(doubts.iter());
+        let doubts = doubts.over(n_chains);
         let losses =
             loss.mean() - (1.0 - doubts.strength()) * ALLOWANCE / (n_students as f64).sqrt();
         // Linked skills share a factor, so that none becomes likelier than its prerequisite.
@@ -128,7 +134,7 @@ impl Critic<'_> {
     ) -> Result<Critique> {
         // The calibration's chains take their streams from the other end.
         let rng = &mut stream(settings.seed, u64::MAX - 1 - chain as u64);
-        let chosen = self.students.sample(students_needed(self.test, self.students), rng)?;
+        let chosen = self.students.sample(students_needed(self.students), rng)?;
         let few = self.students.select(&chosen)?.collapse(progress)?;
         let mut classes = vec![SkillSet::NONE; few.counts.len()];
         for (&student, &row) in chosen.iter().zip(&few.row_of) {
@@ -138,32 +144,32 @@ impl Critic<'_> {
         let all = self.test.hierarchy().skills();
         let fixed =
             start.items.each.iter().map(|item| if item.is_pinned { all } else { SkillSet::NONE });
-        let entries = Entries::new(self.test, &few, self.test.needs(), &fixed.collect::<Vec<_>>());
-        let mut chain = Chain::new(&few, start.clone(), entries)?;
-        let (mut loss, mut doubts) = (Array1::zeros(self.test.n_skills()), Vec::new());
+        let entries = Entries::new(self.test, &fixed.collect::<Vec<_>>());
+        let mut chain = Chain::new(&few, start.clone(), entries, rng)?;
+        let (mut loss, mut doubts) = (Array1::zeros(self.test.n_skills()), Doubts::none(self.test));
         for (is_free, (burn_in, kept)) in [(false, STRICT_SWEEPS), (true, RELAXED_SWEEPS)] {
+            let mut mastery = chain.students.new_mastery();
             for sweep in 0..burn_in + kept {
-                let mut errors = Array1::<f64>::zeros(loss.len());
-                let watch = |row: usize, chances: &[f32]| {
-                    // A label counts as right.
-                    let open = (0..chances.len()).filter(|&k| !few.rows.labels(row).known().has(k));
-                    open.for_each(|k| {
-                        errors[k] += (f64::from(classes[row].has(k)) - f64::from(chances[k])).abs()
-                    });
-                };
                 match is_free {
-                    false => chain.sweep_strictly(watch, rng, progress)?,
-                    true => chain.sweep_freely(1, watch, rng, progress)?,
+                    false => chain.sweep_strictly(rng, progress)?,
+                    true => chain.sweep_freely(1, rng, progress)?,
                 }
                 if sweep >= burn_in {
-                    let sign = if is_free { 1.0 } else { -1.0 };
-                    loss.scaled_add(sign / (kept * few.n_students()) as f64, &errors);
-                    doubts.extend(is_free.then(|| chain.doubts()));
+                    mastery.add(&chain.students);
+                    is_free.then(|| chain.add_doubts(&mut doubts));
+                }
+            }
+            let share = if is_free { 1.0 } else { -1.0 } / few.n_students() as f64;
+            for (student, row) in few.sorted_rows().enumerate() {
+                // A label counts as right.
+                let known = few.rows.labels(row).known();
+                for (skill, p) in mastery.of(student).enumerate().filter(|&(k, _)| !known.has(k)) {
+                    loss[skill] += share * (f64::from(classes[row].has(skill)) - p).abs();
                 }
             }
             progress.advance(0.5)?;
         }
-        Ok(Critique { loss, doubts: Doubts::mean(doubts.iter()) })
+        Ok(Critique { loss, doubts: doubts.over(RELAXED_SWEEPS.1) })
     }
 
     fn pooled(&self, mut loss: Array1<f64>, errors: &Array1<f64>) -> Array1<f64> {
