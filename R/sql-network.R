@@ -41,7 +41,7 @@ abort_no_network <- function(fit, call) {
 }
 
 is_point_model <- function(model) {
-  !is.null(model) && lists_profiles(model) && ncol(model$success) == 1 &&
+  !is.null(model) && lists_profiles(model) && length(model$chain) == 1 &&
     all(model$scoring$sharpness == 1) && is.null(model$cohorts)
 }
 
