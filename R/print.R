@@ -118,7 +118,8 @@ scorer_sentence <- function(fit) {
   if (inherits(fit, "dualqnet") && !scores_with_network(fit)) {
     paste0(
       "The calibration scores students. The network's probabilities would be up to ",
-      decimals(max(fit$gap, fit[["gaps"]])), " from the calibration's on average, by kind of student."
+      decimals(max(fit$gap, fit[["gaps"]])),
+      " from the calibration's on average, by kind of student."
     )
   }
 }

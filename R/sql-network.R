@@ -28,8 +28,9 @@ abort_no_network <- function(fit, call) {
   if (inherits(fit, "dualqnet")) {
     abort_sql(
       "This fit scores with its Bayesian model and not with its network, so it has no SQL.",
-      "Its network strays from the model: raise {.arg n_simulated} or {.arg epochs} in
-       {.fn dualqnet_control}. A maximum-likelihood {.fn fit_cdm} has SQL too.",
+      "Its network strays from the model: see {.code fit$gaps}. In {.fn dualqnet_control}, raise
+       {.arg n_simulated} and {.arg copies}, or accept those gaps with
+       {.code scorer = \"network\"}. A maximum-likelihood {.fn fit_cdm} has SQL too.",
       call
     )
   }

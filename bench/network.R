@@ -41,8 +41,8 @@ against_model <- function(fit, students, mastery = NULL) {
   c(
     gap = mean(abs(probs$network - probs$model)),
     opposite = mean((probs$network > 0.5) != (probs$model > 0.5)),
-    model_par = rates[[1, 2]], par = rates[[1, 1]] - rates[[1, 2]], aar = rates[[2, 1]] - rates[[2, 2]],
-    by_network = fit$scorer == "network"
+    model_par = rates[[1, 2]], par = rates[[1, 1]] - rates[[1, 2]],
+    aar = rates[[2, 1]] - rates[[2, 2]], by_network = fit$scorer == "network"
   )
 }
 
