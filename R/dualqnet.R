@@ -33,8 +33,8 @@
 #' With more than 8 skills, 0.025 becomes 0.2 over their number. The network is *faithful* if no gap
 #' is wider, the fitted students counting as usual, and if no student's only answer counts against
 #' them when it is right. `fit$scorer` is then `"network"`. Otherwise it is `"model"`, for fitted
-#' and new students alike, as is common with ten skills or more and on very long tests. The `scorer`
-#' of [dualqnet_control()] overrides this.
+#' and new students alike, as is common with ten skills or more, with 100 items or more, and where
+#' items need all their skills at once (DINA). The `scorer` of [dualqnet_control()] overrides this.
 #'
 #' @section Expected accuracy:
 #' `expected_par` in [glance()][generics::glance] is the mean posterior probability that a
@@ -104,7 +104,9 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
   judge <- if (is_judge) calibration else fit_bayes(input, control$calibration, call, anchor)
   calibration <- calibration %||% judge
   pooled <- pooled_scores(calibration, call)
-  started <- rust_teach_network(calibration$model, pooled$observations, pooled$prob, interactions, control)
+  started <- rust_teach_network(
+    calibration$model, pooled$observations, pooled$prob, interactions, control
+  )
   taught <- run_job(started, "Training", call)
 
   offsets <- group_offsets(calibration, pooled$prob, call)

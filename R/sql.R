@@ -22,7 +22,7 @@
 #' repeated answer, two groups or no id. Count the notes before you go on.
 #'
 #' @section Which fits:
-#' Those that score with a network, as [train_network()]'s do and [dualqnet()]'s usually do, and the
+#' Those that score with a network, as [train_network()]'s do and [dualqnet()]'s often do, and the
 #' maximum-likelihood models of [fit_cdm()]. Other fits, and all with occasions, give an error of
 #' class `dualqnet_error_sql`, which says what to do instead.
 #'

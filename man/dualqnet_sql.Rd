@@ -32,7 +32,7 @@ repeated answer, two groups or no id. Count the notes before you go on.
 
 \section{Which fits}{
 
-Those that score with a network, as \code{\link[=train_network]{train_network()}}'s do and \code{\link[=dualqnet]{dualqnet()}}'s usually do, and the
+Those that score with a network, as \code{\link[=train_network]{train_network()}}'s do and \code{\link[=dualqnet]{dualqnet()}}'s often do, and the
 maximum-likelihood models of \code{\link[=fit_cdm]{fit_cdm()}}. Other fits, and all with occasions, give an error of
 class \code{dualqnet_error_sql}, which says what to do instead.
 
