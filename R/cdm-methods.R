@@ -63,7 +63,13 @@ nobs.dualqnet_fit <- function(object, use.fallback = FALSE, ...) { # nolint: obj
 #' From a Bayesian fit, each data set takes its parameters from one posterior draw, so the data
 #' sets follow the posterior predictive distribution. A [dualqnet()] fit draws from its calibration.
 #'
-#' `nsim` times `n` times the number of items and skills may be at most 500 million.
+#' With groups or occasions, the new students take the places of the fitted ones: each has the same
+#' groups on the same occasions, and learns and forgets at their rates. Given `n`, they are dealt
+#' evenly to the groups, and sit every occasion. `responses` is then a data frame, which starts with
+#' the fit's columns of ids (numbered afresh), groups and occasions. It has no weights, since the
+#' students are drawn from the weighted population.
+#'
+#' `nsim` times a data set's rows times the number of items and skills may be at most 500 million.
 #'
 #' @inheritParams coef.dualqnet_cdm
 #' @param object A fit from [fit_cdm()] or [dualqnet()], or the model of a simulation.
@@ -84,14 +90,16 @@ simulate.dualqnet_cdm <- function(object, nsim = 1, seed = NULL, ..., n = NULL) 
   call <- rlang::current_env()
   fit <- calibration_of(open_fit(object))
   q <- fit$test$q
-  n <- n %||% nrow(require_students(fit, "n")$prob)
-  check_whole(n)
+  n_rows <- check_whole(n %||% nrow(require_students(fit, "n")$prob), arg = "n")
+  n_rows <- as.double(n_rows) * if (is.null(n)) 1 else cohort_shape(fit$blueprint)[["occasions"]]
   check_whole(nsim, max = most_simulations)
-  check_simulation_size(as.double(nsim) * n, q, "{.arg nsim} times {.arg n}", call)
+  check_simulation_size(nsim * n_rows, q, "{.arg nsim} times {.arg n}", call)
+  context <- simulated_context(fit, n)
   seed <- check_whole(seed %||% draw_seed(), min = -Inf, arg = "seed")
   sets <- lapply(seed * most_simulations + seq_len(nsim), function(stream) {
-    students <- run_job(rust_simulate_model(fit$model, n, stream), "Simulating", call)
-    students$responses <- score_matrix(students$responses, fit$test)
+    students <- run_job(rust_simulate_model(fit$model, n_rows, context, stream), "Simulating", call)
+    responses <- score_matrix(students$responses, fit$test)
+    students$responses <- with_context_columns(responses, context, fit$blueprint)
     colnames(students$mastery) <- colnames(q)
     students
   })

@@ -18,6 +18,8 @@ rust_srmsr <- function(model, observations) .Call(wrap__rust_srmsr, model, obser
 
 rust_success_by_skills_held <- function(test, observations, classes) .Call(wrap__rust_success_by_skills_held, test, observations, classes)
 
+rust_coverage <- function(test, observations) .Call(wrap__rust_coverage, test, observations)
+
 rust_count_profiles <- function(classes, most) .Call(wrap__rust_count_profiles, classes, most)
 
 rust_fit_em <- function(test, observations, model, control) .Call(wrap__rust_fit_em, test, observations, model, control)
@@ -48,7 +50,7 @@ rust_expected_success <- function(model, observations) .Call(wrap__rust_expected
 
 rust_item_information <- function(model, student) .Call(wrap__rust_item_information, model, student)
 
-rust_simulate_model <- function(model, n, seed) .Call(wrap__rust_simulate_model, model, n, seed)
+rust_simulate_model <- function(model, n, context, seed) .Call(wrap__rust_simulate_model, model, n, context, seed)
 
 rust_train_network <- function(design, training, validation, control) .Call(wrap__rust_train_network, design, training, validation, control)
 

@@ -36,6 +36,17 @@
 #'   are then those of these students. With more than 32,768 permissible
 #'   profiles, it keeps only their mastery rates.
 #'
+#' @section Groups and occasions:
+#' With `groups` or `occasions`, `responses` is a data frame that starts with the columns `id`,
+#' `group` and `time`, to name in [dualqnet()]. Every student sits every item on every occasion:
+#' set answers to `NA` for tests that differ.
+#'
+#' The first occasion follows `profiles = "normal"`. Each group's mean score on each skill is
+#' normal, with the standard deviation `group_sd`, and its skills share half of that variance.
+#' Between two occasions each skill is learnt or forgotten by chance, alike for all students. A
+#' learnt skill counts only once its prerequisites do. Ability takes 16 levels and acts through a
+#' logistic curve, which keeps the mastery rates and slightly changes the correlation.
+#'
 #' @param n The number of students. Times the number of items and skills, it may be
 #'   at most 500 million.
 #' @param q The Q-matrix: a row per item and a column per skill, with 1 where the
@@ -55,9 +66,14 @@
 #' @param max_score For [partial credit][partial_credit], the highest score: one number, or numbers
 #'   named by item. Every score is a step, unless `q` lists the steps. `model`, `guess` and `slip`
 #'   may then also have a value for each step, and `q` and `items` come back with a row for each.
+#' @param groups The number of equal groups, or a vector with each student's group.
+#' @param group_sd How far groups differ, in standard deviations of their students' scores.
+#' @param occasions The number of occasions, or their names or dates from first to last.
+#' @param learn,forget The chances of gaining and of losing a skill from one occasion to the next:
+#'   one number for all skills, or one for each.
 #' @return A list of:
 #' * `responses`: a students-by-items matrix of scores, with `NA` where one is missing.
-#' * `mastery`: the students' true skills, a 0/1 matrix.
+#' * `mastery`: the students' true skills, a 0/1 matrix with a row for each of `responses`.
 #' * `q`: the Q-matrix, with names.
 #' * `items`: a data frame of each item's `model`, `guess` and `slip`.
 #' * `hierarchy`: as given.
@@ -79,10 +95,16 @@
 #'
 #' # The share of skills that the best possible classifier gets right
 #' mean(predict(sim$model, sim$responses, type = "class") == sim$mastery)
+#'
+#' # Four classes of 25, on three occasions
+#' year <- simulate_cdm(100, example_q, groups = 4, occasions = c("autumn", "spring", "summer"))
+#' year$responses[c(1, 101, 201), 1:6]
+#' rowsum(year$mastery, year$responses$time)
 #' @export
 simulate_cdm <- function(n, q, model = "dina", guess = c(0.05, 0.25), slip = c(0.05, 0.25),
                          profiles = "normal", correlation = 0.5, thresholds = NULL,
-                         hierarchy = NULL, missing_rate = 0, max_score = NULL) {
+                         hierarchy = NULL, missing_rate = 0, max_score = NULL, groups = NULL,
+                         group_sd = 0.5, occasions = NULL, learn = 0.3, forget = 0.03) {
   call <- rlang::current_env()
   layout <- prepare_steps(q, max_score)
   q <- layout$q
@@ -91,27 +113,53 @@ simulate_cdm <- function(n, q, model = "dina", guess = c(0.05, 0.25), slip = c(0
   check_number(missing_rate, 0, 1)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(q))
   check_limits(q, "bayes", prerequisites)
+  is_given <- c(
+    correlation = !missing(correlation), thresholds = !is.null(thresholds),
+    groups = !is.null(groups), group_sd = !missing(group_sd),
+    occasions = !is.null(occasions), learn = !missing(learn), forget = !missing(forget)
+  )
+  check_design_arguments(names(which(is_given)), profiles, call)
   students <- if (identical(profiles, "normal")) {
-    list(population = normal_population(correlation, thresholds, colnames(q), prerequisites, call))
-  } else if (missing(correlation) && is.null(thresholds)) {
+    start <- threshold_model(correlation, thresholds, colnames(q), call)
+    list(population = normal_population(start, prerequisites))
+  } else {
     check_share_order(profiles, hierarchy, colnames(q), call)
     other_students(profiles, n, q, prerequisites, call)
-  } else {
-    abort_dualqnet(
-      "{.arg correlation} and {.arg thresholds} need {.code profiles = \"normal\"}.", "argument"
-    )
   }
   test <- new_test(q, prerequisites, layout$steps)
+  plan <- plan_cohorts(n, groups, occasions, test, call)
+  if (!is.null(plan)) {
+    students$school <- school_rates(start, group_sd, learn, forget, colnames(q), call)
+  }
   items <- draw_items(model, guess, slip, test, call)
 
-  design <- list(n = n, test = test, items = items, missing_rate = missing_rate)
+  design <- list(
+    n = max(n, lengths(plan$context)), context = plan$context, test = test, items = items,
+    missing_rate = missing_rate
+  )
   sim <- run_job(rust_simulate_cdm(c(design, students), draw_seed()), "Simulating")
   dimnames(sim$mastery) <- list(NULL, colnames(q))
+  generating <- generating_fit(model_of_draws(test, sim$draws))
+  generating$blueprint <- c(generating$blueprint, plan$blueprint)
+  responses <- score_matrix(sim$responses, test)
   list(
-    responses = score_matrix(sim$responses, test), mastery = sim$mastery,
-    q = q_for_user(q, test$steps), items = with_step_columns(items, test$steps),
-    hierarchy = hierarchy, model = generating_fit(model_of_draws(test, sim$draws))
+    responses = with_context_columns(responses, plan$context, plan$blueprint),
+    mastery = sim$mastery, q = q_for_user(q, test$steps),
+    items = with_step_columns(items, test$steps), hierarchy = hierarchy, model = generating
   )
+}
+
+# Refuses those of the `given` arguments that the design would ignore.
+check_design_arguments <- function(given, profiles, call) {
+  idle <- intersect(c("correlation", "thresholds", "groups", "occasions"), given)
+  if (!identical(profiles, "normal") && length(idle) > 0) {
+    abort_dualqnet("{.arg {idle}} need{?s/} {.code profiles = \"normal\"}.", "argument", call)
+  }
+  needs <- c(group_sd = "groups", learn = "occasions", forget = "occasions")
+  unmet <- needs[names(needs) %in% given & !needs %in% given]
+  if (length(unmet) > 0) {
+    abort_dualqnet("{.arg {names(unmet)[1]}} needs {.arg {unmet[[1]]}}.", "argument", call)
+  }
 }
 
 # A model as a fit to no students, whose items go by the names in its Q-matrix.
@@ -159,10 +207,14 @@ draw_items <- function(model, guess, slip, test, call) {
   list2DF(list(item = items, model = model, guess = draw(guess), slip = draw(slip)))
 }
 
-error_ranges <- function(x, items, arg, call) {
+check_probabilities <- function(x, arg, call) {
   if (!is.numeric(x) || anyNA(x) || any(x < 0 | x > 1)) {
     abort_argument(x, "probabilities from 0 to 1", arg, call)
   }
+}
+
+error_ranges <- function(x, items, arg, call) {
+  check_probabilities(x, arg, call)
   if (length(x) == 2 && !any(names(x) %in% items)) {
     return(list(min = rep(min(x), length(items)), max = rep(max(x), length(items))))
   }

@@ -1,19 +1,24 @@
 # The students of a generating model.
 
-normal_population <- function(correlation, thresholds, skills, prerequisites, call) {
+threshold_model <- function(correlation, thresholds, skills, call) {
   check_number(correlation, 0, 0.99, call = call)
   thresholds <- thresholds %||% stats::qnorm(seq_along(skills) / (length(skills) + 1))
   if (!is.numeric(thresholds) || anyNA(thresholds)) {
     abort_argument(thresholds, "numbers", "thresholds", call)
   }
   thresholds <- one_for_each(thresholds, skills, "skill", "thresholds", call)
-  rust_value(rust_threshold_population(correlation, as.double(thresholds), prerequisites, 2^12))
+  list(correlation = correlation, thresholds = as.double(thresholds))
+}
+
+normal_population <- function(model, prerequisites) {
+  rust_value(rust_threshold_population(model$correlation, model$thresholds, prerequisites, 2^12))
 }
 
 # Their `population`, and their `mastery` if their profiles are given.
 other_students <- function(profiles, n, q, prerequisites, call) {
   if (identical(profiles, "uniform") && nrow(prerequisites) == 0) {
-    return(list(population = normal_population(0, 0, colnames(q), prerequisites, call)))
+    coins <- threshold_model(0, 0, colnames(q), call)
+    return(list(population = normal_population(coins, prerequisites)))
   }
   if (length(dim(profiles)) == 2) {
     return(given_students(profiles, n, q, prerequisites, call))
@@ -59,8 +64,8 @@ given_students <- function(profiles, n, q, prerequisites, call) {
   permitted <- list_profiles(prerequisites)
   if (is.null(permitted)) {
     thresholds <- stats::qnorm(1 - rates_when_ready(mastery, prerequisites))
-    population <- normal_population(0, thresholds, colnames(q), prerequisites, call)
-    return(list(population = population, mastery = mastery))
+    unrelated <- threshold_model(0, thresholds, colnames(q), call)
+    return(list(population = normal_population(unrelated, prerequisites), mastery = mastery))
   }
   found <- match(profile_names(mastery), profile_names(permitted))
   shares <- tabulate(found, nrow(permitted)) / n

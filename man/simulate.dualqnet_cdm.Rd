@@ -31,7 +31,13 @@ From a Bayesian fit, each data set takes its parameters from one posterior draw,
 sets follow the posterior predictive distribution. A \code{\link[=dualqnet]{dualqnet()}} fit draws from its calibration.
 }
 \details{
-\code{nsim} times \code{n} times the number of items and skills may be at most 500 million.
+With groups or occasions, the new students take the places of the fitted ones: each has the same
+groups on the same occasions, and learns and forgets at their rates. Given \code{n}, they are dealt
+evenly to the groups, and sit every occasion. \code{responses} is then a data frame, which starts with
+the fit's columns of ids (numbered afresh), groups and occasions. It has no weights, since the
+students are drawn from the weighted population.
+
+\code{nsim} times a data set's rows times the number of items and skills may be at most 500 million.
 }
 \examples{
 fit <- fit_cdm(example_responses, example_q, model = "dina")

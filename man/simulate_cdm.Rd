@@ -15,7 +15,12 @@ simulate_cdm(
   thresholds = NULL,
   hierarchy = NULL,
   missing_rate = 0,
-  max_score = NULL
+  max_score = NULL,
+  groups = NULL,
+  group_sd = 0.5,
+  occasions = NULL,
+  learn = 0.3,
+  forget = 0.03
 )
 }
 \arguments{
@@ -47,12 +52,21 @@ everything else.}
 \item{max_score}{For \link[=partial_credit]{partial credit}, the highest score: one number, or numbers
 named by item. Every score is a step, unless \code{q} lists the steps. \code{model}, \code{guess} and \code{slip}
 may then also have a value for each step, and \code{q} and \code{items} come back with a row for each.}
+
+\item{groups}{The number of equal groups, or a vector with each student's group.}
+
+\item{group_sd}{How far groups differ, in standard deviations of their students' scores.}
+
+\item{occasions}{The number of occasions, or their names or dates from first to last.}
+
+\item{learn, forget}{The chances of gaining and of losing a skill from one occasion to the next:
+one number for all skills, or one for each.}
 }
 \value{
 A list of:
 \itemize{
 \item \code{responses}: a students-by-items matrix of scores, with \code{NA} where one is missing.
-\item \code{mastery}: the students' true skills, a 0/1 matrix.
+\item \code{mastery}: the students' true skills, a 0/1 matrix with a row for each of \code{responses}.
 \item \code{q}: the Q-matrix, with names.
 \item \code{items}: a data frame of each item's \code{model}, \code{guess} and \code{slip}.
 \item \code{hierarchy}: as given.
@@ -105,6 +119,19 @@ profiles, it keeps only their mastery rates.
 }
 }
 
+\section{Groups and occasions}{
+
+With \code{groups} or \code{occasions}, \code{responses} is a data frame that starts with the columns \code{id},
+\code{group} and \code{time}, to name in \code{\link[=dualqnet]{dualqnet()}}. Every student sits every item on every occasion:
+set answers to \code{NA} for tests that differ.
+
+The first occasion follows \code{profiles = "normal"}. Each group's mean score on each skill is
+normal, with the standard deviation \code{group_sd}, and its skills share half of that variance.
+Between two occasions each skill is learnt or forgotten by chance, alike for all students. A
+learnt skill counts only once its prerequisites do. Ability takes 16 levels and acts through a
+logistic curve, which keeps the mastery rates and slightly changes the correlation.
+}
+
 \examples{
 set.seed(1)
 sim <- simulate_cdm(500, tao_q2, "gdina", guess = c(0.15, 0.3), slip = c(0.15, 0.3))
@@ -112,6 +139,11 @@ colMeans(sim$mastery)
 
 # The share of skills that the best possible classifier gets right
 mean(predict(sim$model, sim$responses, type = "class") == sim$mastery)
+
+# Four classes of 25, on three occasions
+year <- simulate_cdm(100, example_q, groups = 4, occasions = c("autumn", "spring", "summer"))
+year$responses[c(1, 101, 201), 1:6]
+rowsum(year$mastery, year$responses$time)
 }
 \references{
 de la Torre, J. (2011). The generalized DINA model framework. \emph{Psychometrika},

@@ -68,3 +68,33 @@ unasked_responses <- function(rows = 1:40) {
 printed <- function(x) {
   gsub("\\s+", " ", paste(utils::capture.output(print(x)), collapse = " "))
 }
+
+# Three classes of eight on three occasions. In spring 7b was not asked about "add". In summer,
+# student 1 gave no answers and student 2 has no row.
+school_year <- function() {
+  year <- withr::with_seed(1, simulate_cdm(
+    24, example_q,
+    groups = rep(c("7a", "7b", "7c"), each = 8), occasions = c("autumn", "spring", "summer")
+  ))
+  rows <- year$responses
+  rows$id <- sprintf("pupil%02d", rows$id)
+  rows[rows$group == "7b" & rows$time == "spring", items_on_add()] <- NA
+  rows[49, rownames(example_q)] <- NA
+  rows[-50, ]
+}
+
+items_on_add <- function() {
+  rownames(example_q)[example_q[, "add"] == 1]
+}
+
+quick_fit <- function(responses, q = example_q, ...) {
+  withCallingHandlers(
+    fit_cdm(responses, q, id = "id", ..., control = cdm_control(max_iterations = 200)),
+    dualqnet_warning_convergence = function(warning) invokeRestart("muffleWarning")
+  )
+}
+
+year_fit <- local({
+  fit <- NULL
+  function() fit <<- fit %||% quick_fit(school_year(), group = "group", time = "time")
+})

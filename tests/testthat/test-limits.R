@@ -36,7 +36,7 @@ test_that("a result too large to hold is refused before any work", {
 test_that("memory that the system refuses is a classed error", {
   sim <- withr::with_seed(1, simulate_cdm(1, tao_q1))
   expect_error(
-    run_job(rust_simulate_model(sim$model$model, 2^60, 1), "Simulating"),
+    run_job(rust_simulate_model(sim$model$model, 2^60, NULL, 1), "Simulating"),
     class = "dualqnet_error_memory"
   )
 })

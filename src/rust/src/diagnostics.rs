@@ -1,7 +1,7 @@
 //! The statistics behind summaries and plots.
 
 use dualqnet_core::diagnostics::{
-    count_profiles, mastery_rates, srmsr, success_by_skills_held, Fault, ItemStatistics,
+    count_profiles, mastery_rates, srmsr, success_by_skills_held, Coverage, Fault, ItemStatistics,
 };
 use dualqnet_core::Progress;
 use extendr_api::prelude::{extendr, extendr_module, Robj};
@@ -68,6 +68,17 @@ fn rust_success_by_skills_held(test: Robj, observations: Robj, classes: Robj) ->
     })
 }
 
+#[extendr]
+fn rust_coverage(test: Robj, observations: Robj) -> Robj {
+    job::start(|| {
+        let (test, observations) = (test_of(&test)?, observations_of(&observations)?);
+        Ok(move |progress: Progress| {
+            let Coverage { tested, questions_set } = Coverage::new(&test, &observations, progress)?;
+            Ok(record!(tested = tested, n_set = questions_set))
+        })
+    })
+}
+
 /// The `most` commonest profiles.
 #[extendr]
 fn rust_count_profiles(classes: Robj, most: Robj) -> Robj {
@@ -85,5 +96,6 @@ extendr_module! {
     fn rust_mastery_rates;
     fn rust_srmsr;
     fn rust_success_by_skills_held;
+    fn rust_coverage;
     fn rust_count_profiles;
 }

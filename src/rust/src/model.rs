@@ -10,7 +10,7 @@ use crate::from_r::{
     self, choice, count, doubles, expected, field, hierarchy, matrix, optional, places, skill_sets,
 };
 use crate::job;
-use crate::observations::observations_of;
+use crate::observations::{context_of, observations_of};
 use crate::outcome::answer;
 use crate::test::test_of;
 use crate::value::{record, Value};
@@ -238,12 +238,18 @@ fn rust_item_information(model: Robj, student: Robj) -> Robj {
     })
 }
 
+/// With a `context`, `n` counts its rows.
 #[extendr]
-fn rust_simulate_model(model: Robj, n: Robj, seed: Robj) -> Robj {
+fn rust_simulate_model(model: Robj, n: Robj, context: Robj, seed: Robj) -> Robj {
     job::start(|| {
         let (model, n, seed) = (model_of(&model)?, count(&n)?, from_r::seed(&seed)?);
+        let context = optional(&context, context_of)?;
         Ok(move |progress: Progress| {
-            let (profiles, responses) = model.simulate(n, &mut stream(seed, 0), progress)?;
+            let rng = &mut stream(seed, 0);
+            let (profiles, responses) = match &context {
+                Some(context) => model.simulate_in(context, n, rng, progress)?,
+                None => model.simulate(n, rng, progress)?,
+            };
             Ok(record!(
                 responses = responses,
                 mastery = Value::SkillSets(profiles, model.test().n_skills())

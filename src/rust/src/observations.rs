@@ -26,7 +26,7 @@ pub fn observations_of(stored: &Robj) -> Result<Observations> {
         .with(context_of(&field(stored, "context"))?)
 }
 
-fn context_of(stored: &Robj) -> Result<Context> {
+pub fn context_of(stored: &Robj) -> Result<Context> {
     let codes =
         |name| optional(&field(stored, name), known_places::<u32>).map(Option::unwrap_or_default);
     let pairs = codes("student")?.into_iter().zip(codes("occasion")?);

@@ -4,7 +4,7 @@ use dualqnet_core::model::{Draw, Model};
 
 use dualqnet_core::random::stream;
 use dualqnet_core::simulator::{
-    draw_success, ideal_responses, sample, Item, Students, ThresholdModel,
+    draw_success, ideal_responses, sample, Item, School, Students, ThresholdModel,
 };
 use dualqnet_core::{Progress, Result};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
@@ -14,6 +14,7 @@ use crate::from_r::{
 };
 use crate::job;
 use crate::model::{populations_of, stored_draws, stored_populations, ITEM_MODELS};
+use crate::observations::context_of;
 use crate::outcome::answer;
 use crate::test::test_of;
 use crate::value::{record, Value};
@@ -26,6 +27,17 @@ fn items(table: &Robj) -> Result<Vec<Item>> {
         Ok(Item { model, guess, slip })
     };
     models.iter().zip(guess).zip(slip).map(item).collect()
+}
+
+fn school_of(stored: &Robj) -> Result<School> {
+    let part = |name| field(stored, name);
+    let (correlation, thresholds) = (number(&part("correlation"))?, doubles(&part("thresholds"))?);
+    Ok(School {
+        start: ThresholdModel { correlation, thresholds },
+        group_sd: number(&part("group_sd"))?,
+        learn: doubles(&part("learn"))?,
+        forget: doubles(&part("forget"))?,
+    })
 }
 
 /// The threshold model as shares, or as a factor table with more than `limit` profiles.
@@ -45,21 +57,28 @@ fn rust_threshold_population(
     })
 }
 
+/// With a `school`, `n` counts the rows of its `context`.
 #[extendr]
 fn rust_simulate_cdm(design: Robj, seed: Robj) -> Robj {
     job::start(|| {
         let part = |name| field(&design, name);
         let (test, seed) = (test_of(&part("test"))?, from_r::seed(&seed)?);
-        let success = draw_success(test.q(), &items(&part("items"))?, &mut stream(seed, 0));
+        let mut rng = stream(seed, 0);
+        let success = draw_success(test.q(), &items(&part("items"))?, &mut rng);
         let population = populations_of(&part("population"), test.hierarchy())?.pop();
-        let population = population.ok_or_else(|| expected("a population"))?;
-        let model = Model::new(test, vec![Draw::single(success, population)])?;
-        let students = match optional(&part("mastery"), skill_sets)? {
-            Some(profiles) => Students::Given(profiles),
-            None => Students::Drawn(count(&part("n"))?),
-        };
+        let mut draw = Draw::single(success, population.ok_or_else(|| expected("a population"))?);
+        let (n, mut given) = (count(&part("n"))?, optional(&part("mastery"), skill_sets)?);
+        let (school, context) =
+            (optional(&part("school"), school_of)?, context_of(&part("context"))?);
         let missing_rate = number(&part("missing_rate"))?;
         Ok(move |progress: Progress| {
+            if let Some(school) = school {
+                draw = school.fill(draw, test.hierarchy(), &context, &mut rng)?;
+                given =
+                    Some(draw.profiles_in(test.hierarchy(), &context, n, &mut rng, progress)?);
+            }
+            let model = Model::new(test, vec![draw])?;
+            let students = given.map_or(Students::Drawn(n), Students::Given);
             let (profiles, responses) = sample(&model, &students, missing_rate, seed, progress)?;
             Ok(record!(
                 responses = responses,

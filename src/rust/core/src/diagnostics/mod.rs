@@ -1,6 +1,7 @@
 //! What a summary says about items, profiles and a model's fit.
 
 pub(crate) mod correlations;
+mod coverage;
 mod faults;
 mod items;
 mod rates;
@@ -9,6 +10,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 pub use correlations::{srmsr, Pair, Rates};
+pub use coverage::Coverage;
 pub use faults::Fault;
 pub use items::{success_by_skills_held, ItemStatistics};
 pub use rates::mastery_rates;

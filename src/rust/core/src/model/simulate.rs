@@ -3,10 +3,44 @@
 use rand::Rng;
 
 use super::{Draw, Model};
+use crate::observations::Context;
 use crate::random::Generator;
-use crate::{Progress, Responses, Result, SkillSet, Test};
+use crate::{memory, Hierarchy, Progress, Responses, Result, SkillSet, Test};
 
 impl Draw {
+    /// The profiles of new students, who have the groups and occasions of these rows.
+    pub fn profiles_in(
+        &self,
+        hierarchy: &Hierarchy,
+        context: &Context,
+        n_rows: usize,
+        rng: &mut Generator,
+        progress: Progress,
+    ) -> Result<Vec<SkillSet>> {
+        context.check(n_rows)?;
+        let Some(cohorts) = &self.cohorts else {
+            return self.population.draw_profiles(hierarchy, n_rows, rng, progress);
+        };
+        cohorts.check_context(context)?;
+        let mut profiles = memory::collect((0..n_rows).map(|_| SkillSet::NONE))?;
+        let mut rows = context.by_student(n_rows)?;
+        if let Some(odds) = cohorts.course().map(|course| course.odds()) {
+            for own in rows.chunk_by(|&a, &b| context.is_one_student(a, b)) {
+                progress.check()?;
+                let path = odds.draw_path(own.iter().map(|&row| context.cohort(row)), rng);
+                own.iter().zip(path).for_each(|(&row, set)| profiles[row] = hierarchy.prune(set));
+            }
+            return Ok(profiles);
+        }
+        rows.sort_by_key(|&row| context.cohort(row));
+        for group in rows.chunk_by(|&a, &b| context.cohort(a) == context.cohort(b)) {
+            let population = self.population_of(context.cohort(group[0]), hierarchy);
+            let drawn = population.draw_profiles(hierarchy, group.len(), rng, progress)?;
+            group.iter().zip(drawn).for_each(|(&row, profile)| profiles[row] = profile);
+        }
+        Ok(profiles)
+    }
+
     /// The answers of students with these profiles.
     pub fn answer(
         &self,
@@ -38,6 +72,20 @@ impl Model {
     ) -> Result<(Vec<SkillSet>, Responses)> {
         let draw = &self.draws[rng.random_range(0..self.draws.len())];
         let profiles = draw.population.draw_profiles(self.test.hierarchy(), n, rng, progress)?;
+        let responses = draw.answer(&self.test, &profiles, rng, progress)?;
+        Ok((profiles, responses))
+    }
+
+    /// As [`Self::simulate`], for rows with the groups and occasions of `context`.
+    pub fn simulate_in(
+        &self,
+        context: &Context,
+        n_rows: usize,
+        rng: &mut Generator,
+        progress: Progress,
+    ) -> Result<(Vec<SkillSet>, Responses)> {
+        let draw = &self.draws[rng.random_range(0..self.draws.len())];
+        let profiles = draw.profiles_in(self.test.hierarchy(), context, n_rows, rng, progress)?;
         let responses = draw.answer(&self.test, &profiles, rng, progress)?;
         Ok((profiles, responses))
     }

@@ -32,7 +32,7 @@ pub struct Context {
 }
 
 impl Context {
-    pub(super) fn check(&self, n_rows: usize) -> Result<()> {
+    pub(crate) fn check(&self, n_rows: usize) -> Result<()> {
         let lengths = [self.groups.len(), self.sittings.len(), self.weights.len()];
         ensure(
             lengths.iter().all(|&length| length == 0 || length == n_rows)

@@ -10,7 +10,7 @@ use super::{ability, FactorTable, LEVELS};
 use crate::observations::Cohort;
 
 /// Nothing is certain, so that any answers can be explained.
-const LEAST_CHANCE: f32 = 1e-6;
+pub(super) const LEAST_CHANCE: f32 = 1e-6;
 /// Keeps odds finite in single precision.
 const LARGEST_LOGIT: f64 = 30.0;
 

@@ -2,6 +2,7 @@
 
 mod cohorts;
 mod course;
+mod paths;
 mod tilts;
 
 use std::collections::HashMap;

@@ -1,9 +1,12 @@
 //! Generating models for simulation studies, and large samples from them.
 
+mod school;
+
 use rand::Rng;
 use rand_distr::Exp1;
 use rayon::prelude::*;
 
+pub use self::school::School;
 use crate::model::Model;
 use crate::population::{FactorTable, Population, Shares, LEVELS};
 use crate::random::{stream, Generator};
