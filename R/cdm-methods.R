@@ -54,7 +54,8 @@ logLik.dualqnet <- logLik.dualqnet_cdm
 #' @export
 nobs.dualqnet_fit <- function(object, use.fallback = FALSE, ...) { # nolint: object_name_linter.
   rlang::check_dots_empty()
-  sum(has_answers(open_fit(object)$observations))
+  observations <- open_fit(object)$observations
+  count_students(observations, has_answers(observations))
 }
 
 #' Simulate students from a diagnostic model

@@ -1,12 +1,23 @@
 # The words for a student's result on a skill, which reports and plots share.
 
 status_labels <- c(
-  yes = "Mastered", unsure = "Uncertain", no = "Not yet mastered", none = "Not assessed"
+  yes = "Mastered", unsure = "Uncertain", no = "Not yet mastered",
+  untested = "Not tested this time", none = "Not assessed"
 )
 
-# The kinds of status that a key lists.
-status_kinds <- function(assessed) {
-  setdiff(names(status_labels), if (all(assessed)) "none")
+# The kinds that a key to these results lists.
+status_kinds <- function(status) {
+  intersect(names(status_labels), c("yes", "unsure", "no", status))
+}
+
+# With their cuts, so that nobody takes "mastered" for a class of predict() or for a mastery rate.
+# A method without probabilities has no `threshold`.
+cut_labels <- function(threshold) {
+  if (is.null(threshold)) {
+    return(status_labels)
+  }
+  cuts <- paste0(" (", percent(c(threshold, 1 - threshold)), " chance or ", c("more)", "less)"))
+  replace(status_labels, c("yes", "no"), paste0(status_labels[c("yes", "no")], cuts))
 }
 
 # For a few students, by skill: the `status`, and `why` it is not that of `prob`, or NA.
@@ -28,8 +39,13 @@ student_status <- function(fit, observations, prob, threshold) {
     why[!is.na(observations$labels)] <- NA
   }
   status[!is.na(why)] <- "unsure"
+  if (has_occasions(fit)) {
+    status[why %in% "unanswered"] <- "untested"
+  }
   list(status = hide_unassessed(status, fit, "none"), why = hide_unassessed(why, fit, "unassessed"))
 }
+
+untested_reasons <- c("unanswered", "unreached")
 
 status_reasons <- c(
   all_wrong = "every answer on it was wrong",
@@ -43,4 +59,8 @@ status_reasons <- c(
 mastery_status <- function(prob, threshold) {
   prob <- round(prob, 2)
   ifelse(prob >= threshold, "yes", ifelse(prob + threshold <= 1, "no", "unsure"))
+}
+
+has_chances <- function(fit) {
+  !inherits(fit, "dualqnet_npc")
 }

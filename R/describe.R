@@ -52,14 +52,24 @@ expected_accuracy <- function(fit) {
 }
 
 fit_counts <- function(fit) {
-  answers <- count_items_answered(fit$observations, fit$test)
+  observations <- fit$observations
+  answers <- count_items_answered(observations, fit$test)
   n_items <- length(item_names(fit$test))
+  occasion <- observations$context$occasion
+  n_set <- if (has_occasions(fit) && length(occasion) > 0) coverage_of(fit)$n_set[occasion]
+  n_students <- count_students(observations)
+  shape <- cohort_shape(fit$blueprint)
   list(
-    n_students = length(answers),
+    n_students = n_students,
     n_items = n_items,
     n_skills = ncol(fit$test$q),
-    n_no_answers = sum(answers == 0),
-    missing_rate = nan_to_na(1 - mean(answers) / n_items)
+    n_no_answers = n_students - count_students(observations, answers > 0),
+    missing_rate = nan_to_na(1 - mean(answers) / mean(n_set %||% n_items)),
+    n_rows = length(answers),
+    n_groups = shape[["groups"]],
+    n_occasions = shape[["occasions"]],
+    n_anchored = count_anchored(fit),
+    weighted = is_weighted(fit)
   )
 }
 
@@ -107,10 +117,10 @@ poorly_measured <- function(skills) {
   skills$skill[which(skills$accuracy < poor_accuracy)]
 }
 
-# The commonest classes among students who answered something.
+# The commonest classes among students who answered something, on their latest occasion.
 profile_table <- function(fit, most = nrow(fit$prob)) {
   classes <- hide_unassessed(classify(fit$prob, fit$test$prerequisites), fit, 0L)
-  answered <- has_answers(fit$observations)
+  answered <- has_answers(fit$observations) & is_latest(fit$observations)
   if (!all(answered)) {
     classes <- classes[answered, , drop = FALSE]
   }

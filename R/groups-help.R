@@ -59,6 +59,7 @@
 #' @section Limits:
 #' 200 occasions. Groups times occasions times skills may be at most 250,000.
 #'
+#' @seealso `vignette("school-year", "dualqnet")`, which follows four classes to their reports.
 #' @references Kish, L. (1965). *Survey Sampling*. Wiley.
 #' @examples
 #' marks <- data.frame(class = rep(c("7A", "7B", "7C"), 20), example_responses)

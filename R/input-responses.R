@@ -129,6 +129,8 @@ response_advice <- function(cells, arg, most) {
       sprintf("If this means no answer, %s `missing = %s`.", how, codes),
       credit %||% paste0("Otherwise score it as 0 ", if (most == 1) "or " else "to ", most, ".")
     )
+  } else if (grepl("%$|^[\u00d7\u2610-\u2612\u2705\u2713-\u2718\u274c]", text[1])) {
+    "Replace each mark by its score: 1 for right and 0 for wrong."
   } else if (is.na(number[1])) {
     "Score the answers against the key first: 1 for right and 0 for wrong."
   } else if (most == 1 && number[1] %in% 2:6) {

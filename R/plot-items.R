@@ -56,9 +56,8 @@ item_frames <- function(titles, most_held) {
   n_columns <- ceiling(sqrt(length(titles)))
   place <- seq_along(titles) - 1
   height <- if (any(grepl("\n", titles, fixed = TRUE))) 2 else 1.65
-  # A title has the width of its frame, so a long one loses its middle.
-  half <- max(45 %/% n_columns, 2)
-  titles <- sub(sprintf("^(.{%1$d}).{3,}(.{%1$d})", half), "\\1..\\2", titles, perl = TRUE)
+  # A title has the width of its frame.
+  titles <- shorten(titles, 90 %/% n_columns)
   data.frame(
     title = titles, x = place %% n_columns * 1.35 * most_held, y = -(place %/% n_columns) * height
   )

@@ -11,8 +11,9 @@ check_has_network <- function(fit, type, call) {
 }
 
 # More lines than this between two layers, or more names in one, cannot be read.
-most_edges <- 150
+most_edges <- 40
 most_unit_names <- 64
+most_named_interactions <- 6
 
 plot_network <- function(fit, call) {
   check_has_network(fit, "network", call)
@@ -62,11 +63,10 @@ network_units <- function(weights, fit) {
 
 unit_labels <- function(units, fit) {
   skills <- colnames(fit$test$q)
-  interactions <- rownames(fit$interactions)
-  # Long names would hide the lines, so interactions then go by their skills' numbers.
-  if (any(nchar(interactions) > 28)) {
-    skills <- paste(seq_along(skills), skills)
-    interactions <- name_held(fit$interactions, seq_along(skills), ":")
+  interactions <- if (!is.null(fit[["interactions"]])) name_held(fit$interactions, skills, " + ")
+  # Many or long names would hide the lines, so the interactions are then drawn as one.
+  if (length(interactions) > most_named_interactions || any(nchar(interactions) > 40)) {
+    interactions[] <- count_of(length(interactions), "interaction")
   }
   labels <- units$name
   shared <- list(main = skills, interaction = interactions, overall = "whole test")
@@ -88,20 +88,19 @@ network_edges <- function(weights, units) {
     y = height(weights$layer - 1, weights$input),
     xend = weights$layer,
     yend = height(weights$layer, weights$unit),
-    part = weights$part,
     weight = weights$weight,
     sign = ifelse(weights$weight < 0, "Negative", "Positive")
   )
 }
 
-# The largest weight between each two places, with the largest drawn last. Each part of a layer
-# has its share of the limit, or the units that see every item would take it all.
+# The largest weight between each two places, with the largest drawn last. The places of a layer
+# share the limit equally, or the units that see every item would take it all.
 strongest_edges <- function(edges) {
   edges <- edges[order(-abs(edges$weight)), ]
   edges <- edges[!duplicated(paste(edges$x, edges$y, edges$yend)), ]
-  rank <- stats::ave(edges$x, edges$x, edges$part, FUN = seq_along)
-  edges <- edges[order(rank), ]
-  edges <- edges[stats::ave(edges$x, edges$x, FUN = seq_along) <= most_edges, ]
+  rank <- stats::ave(edges$x, edges$x, edges$yend, FUN = seq_along)
+  share <- function(rank) max(1, sum(cumsum(tabulate(rank)) <= most_edges))
+  edges <- edges[rank <= stats::ave(rank, edges$x, FUN = share), ]
   edges[order(abs(edges$weight)), ]
 }
 
@@ -170,10 +169,12 @@ network_caption <- function(units, n_shown, n_edges) {
   paste(c(
     paste0(
       "Thicker lines are larger weights.",
-      if (n_shown < n_edges) paste(" Of", n_edges, "weights,", n_shown, "are shown.")
+      if (n_shown < n_edges) {
+        paste0(" Each unit shows its largest: ", n_shown, " of ", with_commas(n_edges), " in all.")
+      }
     ),
     if (length(main) > 0) "The upper hidden units stand for skills, and the next for interactions.",
-    if (anyDuplicated(main)) "The copies of a unit are drawn as one, with their largest weight."
+    if (anyDuplicated(main)) "Units of one name are drawn as one."
   ), collapse = "\n")
 }
 

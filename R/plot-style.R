@@ -26,6 +26,11 @@ percent <- function(x) {
   ifelse(is.na(x), NA_character_, sprintf("%.0f%%", 100 * x))
 }
 
+# Text of over about `width` letters loses its middle.
+shorten <- function(text, width) {
+  sub(sprintf("^(.{%1$d}).{3,}(.{%1$d})", max(width %/% 2, 2)), "\\1..\\2", text, perl = TRUE)
+}
+
 # Keeps categories in the order given, which ggplot2 would otherwise sort.
 in_order <- function(x, levels = unique(x)) {
   factor(x, levels = levels)

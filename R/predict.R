@@ -3,7 +3,8 @@
 #' Gives each student's probability of having mastered each skill, or their
 #' class. Every fit in the package answers in the same shape.
 #'
-#' A skill counts as mastered when its probability is above 0.5. Under a
+#' A class has 1 for a skill that is more likely mastered than not: its probability is above 0.5.
+#' ([skill_report()] asks for more before it says "mastered".) Under a
 #' hierarchy, the class is the permissible profile with the most skills right in
 #' expectation, which is the same rule wherever that rule breaks no
 #' prerequisite. (With more than nine connected "or" rules, it is the best permissible profile

@@ -7,10 +7,18 @@ print.dualqnet_fit <- function(x, ...) {
   counts <- fit_counts(fit)
   writeLines(heading_lines(fit_label(fit), counts, nrow(fit$test$prerequisites)))
   items <- item_table(fit)
+  cohorts <- cohort_summary(fit)
   if (counts$n_students > 0) {
-    writeLines(c("", "Students who have mastered each skill:", rate_lines(skills, fit), ""))
+    writeLines(c(
+      "", "Estimated share of students with each skill:",
+      occasion_lines(cohorts$by_occasion) %||% rate_lines(skills, fit), "",
+      if (has_groups(fit)) c(paste0(group_heading(counts), ":"), group_lines(cohorts$by_group), "")
+    ))
   }
   writeLines(wrap(c(
+    cohorts$notes,
+    weight_sentence(fit),
+    anchor_sentence(counts),
     accuracy_sentence(expected_accuracy(fit), why_no_certainty(fit)),
     steps_sentence(fit$test),
     unassessed_sentence(fit),
@@ -21,7 +29,7 @@ print.dualqnet_fit <- function(x, ...) {
     doubt_sentences(fit),
     convergence_sentence(fit),
     network_gap_sentence(fit),
-    carried_sentence(fit$observations$extra)
+    carried_sentence(fit$observations$extra, fit$blueprint$context$columns)
   )))
   invisible(x)
 }
@@ -35,24 +43,37 @@ rate_lines <- function(skills, fit) {
 heading_lines <- function(label, counts, n_prerequisites) {
   sizes <- c(
     count_of(counts$n_students, "student"),
+    if (counts$n_groups > 1) count_of(counts$n_groups, "group"),
+    if (counts$n_occasions > 1) count_of(counts$n_occasions, "occasion"),
     count_of(counts$n_items, "item"),
     count_of(counts$n_skills, "skill"),
     if (n_prerequisites > 0) count_of(n_prerequisites, "prerequisite")
   )
-  unanswered <- if (isTRUE(counts$missing_rate > 0)) {
-    share <- if (counts$missing_rate < 0.01) "Under 1%" else percent(counts$missing_rate)
-    paste0(
-      share, " of responses are missing",
-      if (counts$n_no_answers > 0) {
-        paste0(", and ", count_of(counts$n_no_answers, "student"), " gave no answers")
-      }
-    )
-  }
-  c(label, toString(sizes), unanswered)
+  c(label, toString(sizes), if (isTRUE(counts$missing_rate > 0)) wrap(missing_sentence(counts)))
+}
+
+missing_sentence <- function(counts) {
+  rate <- counts$missing_rate
+  paste0(
+    # On one occasion students may be set different items, and the data cannot tell.
+    if (counts$n_occasions > 1) {
+      share <- if (rate < 0.01) "over 99%" else percent(1 - rate)
+      paste("Students answered", share, "of the items in use on their occasion")
+    } else {
+      paste(if (rate < 0.01) "Under 1%" else percent(rate), "of responses are missing")
+    },
+    if (counts$n_no_answers > 0) {
+      paste0(", and ", count_of(counts$n_no_answers, "student"), " gave no answers")
+    }
+  )
 }
 
 count_of <- function(n, noun) {
-  paste0(formatC(n, format = "d", big.mark = ","), " ", noun, ifelse(n == 1, "", "s"))
+  paste0(with_commas(n), " ", noun, ifelse(n == 1, "", "s"))
+}
+
+with_commas <- function(n) {
+  formatC(n, format = "d", big.mark = ",")
 }
 
 accuracy_sentence <- function(accuracy, why_none) {
@@ -87,7 +108,7 @@ inferred_sentence <- function(fit, items) {
 
 label_sentence <- function(fit) {
   if (!is.null(fit$observations$labels) && !is.null(fit[["certainty"]])) {
-    labelled <- count_of(sum(has_labels(fit$observations)), "student")
+    labelled <- count_of(count_students(fit$observations, has_labels(fit$observations)), "student")
     paste0("Expected accuracy counts the known labels of ", labelled, " as right.")
   }
 }
@@ -124,9 +145,11 @@ scorer_sentence <- function(fit) {
   }
 }
 
-carried_sentence <- function(extra) {
-  if (!is.null(extra)) {
-    paste0("Columns carried along: ", quote_names(names(extra), 5), ".")
+# The columns that a fit has `used` are not merely carried.
+carried_sentence <- function(extra, used = NULL) {
+  carried <- setdiff(names(extra), unlist(used))
+  if (length(carried) > 0) {
+    paste0("Columns carried along: ", quote_names(carried, 5), ".")
   }
 }
 

@@ -1,11 +1,11 @@
 # Mastery rates by group and occasion, and the changes between occasions.
 
 # Rust lists every occasion of its first group, then those of its second, and so on.
-cohort_of <- function(fit) {
-  context <- fit$observations$context
+cohort_of <- function(fit, observations = fit$observations) {
+  context <- observations$context
   n_occasions <- cohort_shape(fit$blueprint)[["occasions"]]
   first <- ((context$group %||% 1L) - 1L) * n_occasions
-  rep_len(first + (context$occasion %||% 1L), nrow(fit$prob))
+  rep_len(first + (context$occasion %||% 1L), length(observations$ids))
 }
 
 # A row for each skill of these `cohorts`, in the user's order: its `group` and `time`, its `skill`,
@@ -17,7 +17,8 @@ cohort_rows <- function(fit, cohorts) {
   time <- (known$occasions %||% NA)[(cohorts - 1L) %% n_occasions + 1L]
   skills <- colnames(fit$prob)
   rows <- rep(order(group_order(group), cohorts), each = length(skills))
-  table <- list2DF(list(group = group[rows], time = time[rows], skill = rep_len(skills, length(rows))))
+  table <- list2DF(list(group = group[rows], time = time[rows]))
+  table$skill <- rep_len(skills, length(rows))
   table$cell <- cbind(cohorts[rows], rep_len(seq_along(skills), length(rows)))
   table
 }
@@ -38,6 +39,12 @@ drawn_rates <- function(fit) {
 }
 
 rate_table <- function(fit) {
+  rates <- cohort_rates(fit)
+  rates[setdiff(names(rates), c("cohort", "weight"))]
+}
+
+# As rate_table(), with each row's `cohort` and the total `weight` of its students.
+cohort_rates <- function(fit) {
   cohorts <- cohort_of(fit)
   n_cohorts <- prod(cohort_shape(fit$blueprint))
   weights <- fit$observations$context$weights %||% rep(1, length(cohorts))
@@ -60,7 +67,15 @@ rate_table <- function(fit) {
     )
   }
   n_students <- tabulate(cohorts, n_cohorts)[table$cell[, 1]]
-  list2DF(c(table[1:3], list(n_students = n_students, rate = rate), lapply(interval, nan_to_na)))
+  n_tested <- coverage_of(fit)$tested[table$cell]
+  list2DF(c(
+    table[1:3], list(n_students = n_students, rate = rate), lapply(interval, nan_to_na),
+    list(
+      n_tested = n_tested, inferred = is_mostly_untested(n_tested, n_students) & !is.na(rate),
+      cohort = table$cell[, 1],
+      weight = unname(rowsum(weights, cohorts)[match(table$cell[, 1], present), 1])
+    )
+  ))
 }
 
 transition_table <- function(fit, call = rlang::caller_env()) {
@@ -76,6 +91,15 @@ transition_table <- function(fit, call = rlang::caller_env()) {
   }
   table <- cohort_rows(fit, which(drawn$n_followed > 0))
   cohorts <- table$cell[, 1]
+  rates <- cohort_rates(fit)
+  # A group that is newly formed has no earlier rate, so all the students' stands in for it.
+  pooled <- pool_rates(rates, fit)
+  from <- fit$blueprint$context$occasions[drawn$since[cohorts]]
+  inferred_at <- function(rates, places) rates$inferred[places + table$cell[, 2] - 1]
+  n_occasions <- cohort_shape(fit$blueprint)[["occasions"]]
+  earlier <- (cohorts - 1L) %/% n_occasions * n_occasions + drawn$since[cohorts]
+  before <- inferred_at(rates, match(earlier, rates$cohort))
+  before <- ifelse(is.na(before), inferred_at(pooled, match(from, pooled$time)), before)
   shares <- function(name) {
     parts <- lapply(drawn[[name]], function(x) nan_to_na(hide_unassessed(x, fit)[table$cell]))
     parts <- list(parts$mean, pmin(parts$lower, parts$mean), pmax(parts$upper, parts$mean))
@@ -83,9 +107,10 @@ transition_table <- function(fit, call = rlang::caller_env()) {
   }
   list2DF(c(
     list(
-      group = table$group, from = fit$blueprint$context$occasions[drawn$since[cohorts]],
-      to = table$time, skill = table$skill, n_students = drawn$n_followed[cohorts]
+      group = table$group, from = from, to = table$time, skill = table$skill,
+      n_students = drawn$n_followed[cohorts]
     ),
-    shares("learnt"), shares("forgot")
+    shares("learnt"), shares("forgot"),
+    list(inferred = before | inferred_at(rates, match(cohorts, rates$cohort)))
   ))
 }

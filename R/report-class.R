@@ -1,33 +1,61 @@
-# The report's pages on the whole class.
+# The report's pages on one class.
 
-# Below this mastery rate, a skill is worth reteaching to everyone.
-reteach_rate <- 0.6
+# Below these mastery rates, a skill is worth reteaching to everyone, or to some.
+reteach_rates <- c(everyone = 0.6, some = 0.8)
+# Nobody plans lessons on more skills at a time.
+most_reteach_entries <- 6
 
-class_pages <- function(report, heading) {
+# `history` has the class's rows on all occasions.
+class_pages <- function(history, title, id) {
+  report <- latest_test(history)
   absent <- which(!report$present)
-  sizes <- c(
+  missed <- setdiff(history$page[history$latest], report$page)
+  facts <- c(
+    report$occasion_names[report$occasion[1]],
     count_of(length(report$students), "student"),
-    count_of(length(report$questions), "question"),
+    if (is.null(report$occasion)) count_of(length(report$questions), "question"),
     count_of(length(report$skills), "skill")
   )
+  heading <- glued(title, element("p", toString(facts), class = "quiet"), fit_caveats(report))
+  results <- if (any(report$present)) list(class_overview(report), reteach_advice(report))
   overview <- glued(
-    element("h1", heading),
-    element("p", toString(sizes), class = "quiet"),
-    if (any(report$present)) c(class_overview(report), reteach_advice(report)),
+    heading,
     if (length(absent) > 0) {
-      element("p", paste("No answers, so not counted above:", student_links(report, absent)))
+      element("p", paste("No answers, so not counted:", student_links(report, absent)))
     },
-    element("h2", "How to read this report"),
-    reading_guide(report),
-    skill_caveat(report),
-    key_caveat(report),
-    fit_caveats(report)
+    if (length(missed) > 0) {
+      rows <- match(missed, history$page)
+      element("p", paste("Did not sit this test:", student_links(history, rows)))
+    },
+    # A long overview would bury the advice.
+    unlist(if (has_many_skills(report)) rev(results) else results),
+    class_progress(history, "Progress"),
+    element("footer", glued(reading_guide(report), element("p", share_guide(report))))
   )
-  c(element("section", overview, id = "class"), element("section", class_grid(report), id = "grid"))
+  facts <- c(if (length(report$classes) > 0) report$group_names[report$group[1]], facts)
+  grid <- glued(
+    element("h2", "Every student"),
+    element("p", toString(facts), class = "quiet"),
+    class_grid(report),
+    fit_caveats(report),
+    if (report$compares) back_link("all classes", "classes")
+  )
+  c(
+    element("section", overview, id = id, class = overview_class(report)),
+    element("section", grid, class = "grid")
+  )
 }
 
-class_rates <- function(report) {
-  colMeans(report$prob[report$present, , drop = FALSE])
+has_many_skills <- function(report) {
+  length(report$skills) > 16
+}
+
+overview_class <- function(report) {
+  if (has_many_skills(report)) "overview dense" else "overview"
+}
+
+back_link <- function(place, id) {
+  element("a", paste("Back to", place), href = paste0("#", id), class = "back")
 }
 
 class_overview <- function(report) {
@@ -44,49 +72,65 @@ class_overview <- function(report) {
   bars[!report$assessed] <- element("div", status_labels[["none"]], class = "quiet")
   rows <- element("div", paste0(element("div", report$skills), bars), class = "row")
   c(
-    element("h2", "Class overview"),
+    element("h3", "Class overview"),
     element("p", "The number of students at each stage, for each skill."),
-    status_key(setdiff(report$kinds, "none")),
-    rows
+    status_key(setdiff(status_kinds(status), "none"), report),
+    element("div", glued(rows), class = "bars")
   )
 }
 
-status_marks <- c(yes = "&#10003;", unsure = "?", no = "&#9675;", none = "&ndash;")
+status_marks <- c(yes = "&#10003;", unsure = "?", no = "&#9675;", untested = "*", none = "&ndash;")
 
 status_badges <- function(kinds) {
   element("span", status_marks[kinds], class = paste("badge", kinds), `aria-hidden` = "true")
 }
 
-status_key <- function(kinds) {
-  entries <- element("span", paste(status_badges(kinds), status_labels[kinds]))
+status_key <- function(kinds, report) {
+  entries <- element("span", paste(status_badges(kinds), cut_labels(report$threshold)[kinds]))
   element("p", paste(entries, collapse = " "), class = "key")
 }
 
 reteach_advice <- function(report) {
   rates <- class_rates(report)
-  why <- report$why[report$present, , drop = FALSE]
-  tested <- report$assessed & colSums(array(!why %in% c("unanswered", "unreached"), dim(why))) > 0
-  weakest_first <- intersect(order(rates), which(tested))
-  lacking <- colSums(report$status[report$present, , drop = FALSE] != "yes") > 0
+  is_measured <- report$assessed & !rates$inferred
+  ranked <- intersect(order(rates$rate), which(is_measured))
+  # Judged as shown, in whole percents.
+  need <- findInterval(round(rates$rate[ranked], 2), reteach_rates)
+  with_rates <- function(skills) {
+    paste0(report$skills[skills], " (", percent(rates$rate[skills]), ")", collapse = " &middot; ")
+  }
   group <- function(title, skills) {
-    if (length(skills) > 0) {
-      entries <- vapply(skills, function(skill) reteach_entry(report, skill, rates[skill]), "")
-      c(element("h3", title), entries)
+    first <- utils::head(skills, most_reteach_entries)
+    rest <- setdiff(skills, first)
+    c(
+      if (length(skills) > 0) element("h4", title),
+      vapply(first, function(skill) reteach_entry(report, skill, rates$rate[skill]), ""),
+      if (length(rest) > 0) element("p", paste("Then:", with_rates(rest)))
+    )
+  }
+  no_advice <- function(why, skills) {
+    if (any(skills)) {
+      element("p", paste0(why, ", so no advice: ", bold_names(report$skills[skills]), "."))
     }
   }
-  whole_class <- weakest_first[rates[weakest_first] < reteach_rate]
+  is_untested <- !report$assessed | rates$n_tested == 0
   c(
-    element("h2", "Skills to reteach"),
-    element("p", "Weakest first. The percentages count uncertain students in part."),
-    if (length(whole_class) == 0) {
+    element("h3", "Skills to reteach"),
+    if (!any(need == 0)) {
       element("p", paste0(
-        "No ", if (!all(tested)) "tested ", "skill needs reteaching to the whole class."
+        "No ", if (!all(is_measured)) "tested ", "skill needs reteaching to the whole class."
       ))
     },
-    group("With the whole class", whole_class),
-    group("In small groups", setdiff(weakest_first[lacking[weakest_first]], whole_class)),
-    if (!all(tested)) {
-      element("p", paste0("Not tested, so no advice: ", bold_names(report$skills[!tested]), "."))
+    group("With the whole class, weakest first", ranked[need == 0]),
+    group("In small groups", ranked[need == 1]),
+    no_advice(if (report$has_occasions) "Not tested this time" else "Not tested", is_untested),
+    no_advice("Fewer than half of the class were tested", rates$inferred & !is_untested),
+    if (any(need == 2)) {
+      c(
+        element("h3", "Skills that most of the class have"),
+        element("p", with_rates(rev(ranked[need == 2]))),
+        element("p", "The table of every student shows who still needs help.", class = "note")
+      )
     }
   )
 }
@@ -99,7 +143,7 @@ reteach_entry <- function(report, skill, rate) {
     }
   }
   summary <- paste0(
-    element("b", report$skills[skill]), ": about ", percent(rate), " of the class have mastered it."
+    element("b", report$skills[skill]), ": an estimated ", percent(rate), " of the class have it."
   )
   element("div", glued(
     element("p", summary),
@@ -110,47 +154,21 @@ reteach_entry <- function(report, skill, rate) {
 
 student_links <- function(report, rows, most = 40) {
   shown <- utils::head(rows, most)
-  links <- element("a", report$students[shown], href = paste0("#student-", shown))
+  links <- element("a", report$students[shown], href = paste0("#student-", report$page[shown]))
   rest <- if (length(rows) > most) paste("and", length(rows) - most, "more")
   # Names such as "Lee, Sam" hold commas of their own.
   paste(c(links, rest), collapse = " &middot; ")
 }
 
-reading_guide <- function(report) {
-  meaning <- if (report$has_chances) {
-    paste0(
-      "<b>Mastered</b> means that the answers give at least ", percent(report$threshold),
-      " chance of having the skill, and <b>not yet mastered</b> at most ",
-      percent(1 - report$threshold), ". <b>Uncertain</b> means that this test cannot tell: ",
-      "a few more questions would help."
-    )
-  } else {
-    "Each skill is marked by the closest match to the answers, without a measure of doubt."
-  }
-  if (!all(report$assessed)) {
-    meaning <- paste(meaning, "<b>Not assessed</b> means that there is no result either way.")
-  }
-  element("p", paste(
-    meaning,
-    "A question can need several skills, so a wrong answer may be due to another one.",
-    "These are estimates from one test, not grades."
-  ))
-}
-
 class_grid <- function(report) {
   status <- report$status
-  cells <- element("td", status_marks[status], class = status)
-  cells <- paste_rows(matrix(cells, nrow(status)))
-  cells[!report$present] <- element("td", "No answers", colspan = ncol(status), class = "quiet")
-  links <- element("a", report$students, href = paste0("#student-", seq_along(report$students)))
-  skills <- element("th", element("span", report$skills), scope = "col")
-  table <- element("table", glued(
-    element("thead", element("tr", glued(element("th", "Student", scope = "col"), skills))),
-    element("tbody", glued(element("tr", paste0(element("th", links, scope = "row"), cells))))
-  ), class = if (length(report$skills) > 5) "many" else "few")
-  glued(
-    element("h2", "Every student"),
-    status_key(report$kinds),
-    element("div", table, class = "scroll")
+  status[!report$present, ] <- "none"
+  cells <- element("td", replace(status_marks[status], !report$present, ""), class = status)
+  links <- element("a", report$students, href = paste0("#student-", report$page))
+  links <- paste0(links, ifelse(report$present, "", element("small", " No answers")))
+  size <- if (length(report$skills) > 5) "many" else "few"
+  c(
+    status_key(status_kinds(report$status[report$present, ]), report),
+    html_table(cells, links, report$skills, "Student", size, most = 32)
   )
 }

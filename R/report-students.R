@@ -1,33 +1,62 @@
 # The report's page for each student. Every function here works on all students at once.
 
-student_pages <- function(report, heading) {
+student_pages <- function(history, heading) {
+  report <- some_rows(history, history$latest)
   n_students <- length(report$students)
+  progress <- student_progress(history)
   results <- paste0(
-    element("p", score_sentences(report)),
-    element("p", answer_key(report), class = "quiet"),
-    element("div", skill_groups(report), class = "groups"),
-    element("footer", glued(fit_caveats(report), reading_guide(report)))
+    glued(fit_caveats(report)),
+    element("div", paste0(
+      progress,
+      ifelse(nzchar(progress), element("h3", "The latest test"), ""),
+      element("p", score_sentences(report)),
+      element("p", answer_key(report), class = "quiet"),
+      skill_groups(report),
+      question_lists(report)
+    ), class = "groups"),
+    element("footer", reading_guide(report))
   )
   results[!report$present] <- element(
     "p", "No answers were recorded, so this test says nothing about these skills."
   )
+  then <- function(names) ifelse(is.na(names), "", paste(" &middot;", names))
+  where <- paste0(
+    heading, then(report$group_names[report$group]), then(report$occasion_names[report$occasion])
+  )
   page <- paste0(
-    element("p", heading, class = "quiet"),
+    element("p", where, class = "quiet"),
     element(if (n_students > 1) "h2" else "h1", report$students),
     results,
-    if (n_students > 1) element("a", "Back to the class", href = "#class", class = "back")
+    if (n_students > 1) back_link("the class", class_page_ids(report))
   )
   element(
     "section", page,
-    class = page_class(report$q),
-    id = paste0("student-", seq_len(n_students))
+    class = page_class(report, nzchar(progress)), id = paste0("student-", report$page)
   )
 }
 
-# A long page is printed in smaller type and in columns, to stay on one sheet.
-page_class <- function(q) {
-  n_lines <- 3 * ncol(q) + sum(q) / 8
-  paste(c("student", if (n_lines > 32) "dense", if (n_lines > 125) "denser"), collapse = " ")
+# A long page is printed in smaller type and in columns, to stay on one sheet. One that would
+# not fit even so keeps type that can be read.
+page_class <- function(report, has_progress) {
+  is_answered <- !is.na(report$scores)
+  n_chips <- is_answered %*% rowSums(rowsum(report$q, report$question_of) > 0)
+  text_lines <- is_answered %*% ceiling(nchar(report$question_text) / 90)
+  n_lines <- 3 * ncol(report$q) + c(n_chips / 8 + text_lines) +
+    has_progress * (6 + 1.2 * ncol(report$q)) + sum(nchar(fit_caveats(report))) / 70
+  c("student", "student dense", "student dense denser", "student dense")[
+    findInterval(n_lines, c(0, 34, 125, 220))
+  ]
+}
+
+# The text of the questions that each student answered.
+question_lists <- function(report) {
+  worded <- which(nzchar(report$question_text))
+  lines <- vapply(worded, function(question) {
+    chips <- answer_chips(which(report$question_of == question), report)
+    ifelse(nzchar(chips), element("p", paste0(chips, report$question_text[question])), "")
+  }, report$students)
+  lines <- paste_rows(cbind("", matrix(lines, length(report$students))))
+  ifelse(nzchar(lines), paste0(element("h3", "The questions"), lines), "")
 }
 
 score_sentences <- function(report) {
@@ -54,7 +83,7 @@ skill_groups <- function(report) {
   entries <- matrix(entries, nrow(report$status))
   groups <- vapply(names(status_labels), function(kind) {
     members <- paste_rows(replace(entries, report$status != kind, ""))
-    title <- element("h3", paste(status_badges(kind), status_labels[[kind]]))
+    title <- element("h4", paste(status_badges(kind), cut_labels(report$threshold)[[kind]]))
     ifelse(nzchar(members), paste0(title, members), "")
   }, report$students)
   paste_rows(matrix(groups, length(report$students)))
@@ -101,10 +130,12 @@ skill_entries <- function(skill, report) {
 skill_details <- function(report, skill) {
   why <- report$why[, skill]
   reasons <- unname(status_reasons[why])
-  if (!report$has_chances) {
+  if (is.null(report$threshold)) {
     return(replace(reasons, is.na(why), ""))
   }
   chance <- chance_words(report$prob[, skill])
+  is_untested <- report$status[, skill] == "untested"
+  reasons[is_untested] <- paste0(chance[is_untested], ", inferred from other results")
   overruled <- why %in% c("all_wrong", "all_right")
   ifelse(is.na(why), chance, ifelse(overruled, paste0(chance, ", but ", reasons), reasons))
 }

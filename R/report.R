@@ -5,8 +5,13 @@
 #' uncertain and not yet mastered skills and the questions behind each. It fits a phone's screen,
 #' and prints one student to a page, with up to about 40 skills and 160 items.
 #'
+#' With [groups][dualqnet_groups], it opens with a comparison of the classes, and has those pages
+#' for each class. With occasions, a class's page and a student's are on their latest test, and show
+#' their progress over up to 8 tests. A result on a skill that was not tested at the time is marked
+#' as inferred, and leads to no advice. A report counts its students alike, whatever their weights.
+#'
 #' A report on one student holds nothing about any other, so it is the one to hand to a student
-#' or a family. Carried columns never appear in a report.
+#' or a family. Carried columns never appear in a report, except the group and the occasion.
 #'
 #' A skill is *mastered* when its probability, in whole percents, is at least `threshold`. It is
 #' *not yet mastered* at or below `1 - threshold`, and *uncertain* in between. Unless the student
@@ -14,14 +19,19 @@
 #' their answers on it goes against the probability. A skill on which the fit has no evidence is
 #' [not assessed][predict.dualqnet_fit].
 #'
-#' The report suggests reteaching a skill to the whole class when its mastery rate is below 60%,
-#' unless none of these students was tested on it. Students with no answers are listed, and left
-#' out of the class's figures. The class's page and each student's say when the estimates had not
-#' settled, and when the data [doubt][summary.dualqnet_fit] the Q-matrix, the hierarchy or the
-#' known labels.
+#' That is stricter than the classes of [predict()][predict.dualqnet_fit], which are cut at 0.5. A
+#' class's *estimated share* with a skill is the mean of its probabilities, and has no cut.
+#'
+#' The report suggests reteaching a skill to the whole class when that share is below 60%, and in
+#' small groups when it is below 80%, so long as half of the students were tested on it. Students
+#' with no answers are listed, and left out of the class's figures.
+#'
+#' Every page with a result says what qualifies it: a skill that is measured poorly, a method that
+#' may be overconfident, an item that looks miskeyed, estimates that had not settled, and
+#' [doubts][summary.dualqnet_fit] about the Q-matrix, the hierarchy or the known labels.
 #'
 #' @param fit A fit from this package. Those of [dualqnet()] have the most trustworthy
-#'   probabilities for a small class.
+#'   probabilities for a small class, above all with an `anchor`.
 #' @param file The path to write to.
 #' @param students The ids of the students to report on, or their rows if the ids are not
 #'   numbers. By default, all. A report takes at most 10,000, and 20 million students times items.
@@ -29,16 +39,25 @@
 #' @param title The report's heading.
 #' @param threshold The probability, above 0.5, from which a skill counts as mastered.
 #' @param overwrite Whether to replace `file` if it exists.
+#' @param group The names of the groups to report on, in place of `students`.
+#' @param skill_text Words to show in place of the skills' names: text named by skill, or a data
+#'   frame with two columns, of names and of text. It may leave some out.
+#' @param item_text The same for the questions themselves, which each student's page then lists.
 #' @return `file`, invisibly.
 #' @examples
 #' fit <- dualqnet(example_responses, example_q)
 #' whole_class <- skill_report(fit, tempfile(fileext = ".html"), title = "Fractions, class 7a")
-#' one_student <- skill_report(fit, tempfile(fileext = ".html"), students = "S01")
+#' one_student <- skill_report(
+#'   fit, tempfile(fileext = ".html"),
+#'   students = "S01",
+#'   skill_text = c(add = "Adding fractions"), item_text = c(item01 = "What is 1/5 + 2/5?")
+#' )
 #' if (interactive()) browseURL(whole_class)
 #' unlink(c(whole_class, one_student))
 #' @export
 skill_report <- function(fit, file, students = NULL, newdata = NULL, title = "Skill report",
-                         threshold = 0.8, overwrite = FALSE) {
+                         threshold = 0.8, overwrite = FALSE, group = NULL, skill_text = NULL,
+                         item_text = NULL) {
   call <- rlang::current_env()
   check_is_fit(fit)
   fit <- open_fit(fit)
@@ -46,10 +65,21 @@ skill_report <- function(fit, file, students = NULL, newdata = NULL, title = "Sk
   check_threshold(threshold, call)
   check_flag(overwrite)
   check_destination(file, overwrite, call)
+  words <- list(
+    skills = read_skill_text(skill_text, colnames(fit$test$q), call),
+    items = read_text(item_text, item_names(fit$test), "item", "item_text", call)
+  )
 
   scored <- students_of(fit, newdata, call)
-  rows <- report_rows(scored$prob, students, call)
-  report <- report_data(fit, scored, rows, threshold)
+  chosen <- report_choice(fit, scored, students, group, call)
+  check_report_size(scored$observations, chosen$rows, fit$test, words, call)
+  report <- c(
+    report_results(fit, scored, chosen$rows, threshold),
+    report_names(fit, words),
+    report_doubts(fit),
+    chosen[c("classes", "compares")],
+    list(ranges = if (is.null(newdata) && is.null(students)) report_ranges(fit))
+  )
   write_page(report_page(report, title), file, call)
   invisible(file)
 }
@@ -76,66 +106,6 @@ check_destination <- function(file, overwrite, call) {
   }
 }
 
-# A browser labours on a longer page.
-most_report_students <- 10000L
-most_report_cells <- 2e7
-
-report_rows <- function(prob, students, call) {
-  check_has_students(prob, call)
-  rows <- if (is.null(students)) {
-    seq_len(nrow(prob))
-  } else {
-    pick(students, rownames(prob), "student", "students", call)
-  }
-  if (length(rows) > most_report_students) {
-    abort_dualqnet(
-      c(
-        "A report takes at most {most_report_students} students, not {length(rows)}.",
-        i = "Write one for each class, with {.arg students}."
-      ),
-      "limit", call
-    )
-  }
-  rows
-}
-
-# All that the pages show, for the chosen students alone. Users' text is escaped here, once, so
-# that the pages can be pasted together for all students at a time.
-report_data <- function(fit, scored, rows, threshold) {
-  q <- fit$test$q
-  check_size(
-    length(rows) * nrow(q), most_report_cells, "Students times items",
-    "Write a report for each class, with {.arg students}.", rlang::caller_env()
-  )
-  observations <- select_students(scored$observations, rows)
-  prob <- unname(scored$prob[rows, , drop = FALSE])
-  found <- student_status(fit, observations, prob, threshold)
-  escape <- function(text) htmltools::htmlEscape(enc2utf8(text), attribute = TRUE)
-  list(
-    students = escape(student_labels(rownames(scored$prob)[rows])),
-    skills = escape(colnames(q)),
-    items = escape(rownames(q)),
-    q = unname(q),
-    responses = response_matrix(observations),
-    questions = escape(item_names(fit$test)),
-    question_of = item_of_step(steps_of(fit$test)),
-    scores = unname(observed_scores(observations, fit$test)),
-    max_score = highest_scores(fit$blueprint),
-    prob = hide_unassessed(prob, fit),
-    status = found$status,
-    why = found$why,
-    kinds = status_kinds(fit$assessed),
-    assessed = fit$assessed,
-    present = has_answers(observations),
-    threshold = threshold,
-    accuracy = if (!is.null(fit[["certainty"]])) skill_table(fit)$accuracy,
-    miskeyed = if (length(rows) > 1) has_problem(item_table(fit), "miskeyed"),
-    doubts = find_doubts(fit),
-    is_unsettled = is_unsettled(fit),
-    has_chances = !inherits(fit, "dualqnet_npc")
-  )
-}
-
 report_page <- function(report, title) {
   tags <- htmltools::tags
   style <- readLines(system.file("report", "report.css", package = "dualqnet", mustWork = TRUE))
@@ -147,9 +117,9 @@ report_page <- function(report, title) {
     tags$link(rel = "icon", href = "data:,"),
     tags$style(htmltools::HTML(paste(style, collapse = "\n")))
   )
-  heading <- htmltools::htmlEscape(enc2utf8(title))
+  heading <- escape_html(title)
   body <- c(
-    if (length(report$students) > 1) class_pages(report, heading),
+    if (max(report$page) > 1) overview_pages(report, heading),
     student_pages(report, heading)
   )
   c(
@@ -164,16 +134,4 @@ write_page <- function(lines, file, call) {
     abort_dualqnet("The report could not be written: {conditionMessage(problem)}.", "file", call)
   }
   tryCatch(writeLines(enc2utf8(lines), file, useBytes = TRUE), warning = refuse)
-}
-
-# A vector of HTML elements. `content` must already be HTML.
-element <- function(name, content, ...) {
-  attributes <- list(...)
-  pairs <- lapply(names(attributes), function(key) paste0(" ", key, "=\"", attributes[[key]], "\""))
-  opening <- do.call(paste0, c(list("<", name), pairs, ">"))
-  paste0(opening, content, "</", name, ">", recycle0 = TRUE)
-}
-
-glued <- function(...) {
-  paste(c(...), collapse = "")
 }

@@ -1,6 +1,6 @@
 #' Summarise a fit
 #'
-#' `print()` says what was fitted, the share of students who have mastered each skill, and the
+#' `print()` says what was fitted, the estimated share of students with each skill, and the
 #' expected accuracy. `summary()` adds intervals, the commonest profiles, statistics for each
 #' item and a measure of fit, and points out what needs a second look. What cannot be computed is
 #' `NA`, and a note says why.
@@ -9,7 +9,9 @@
 #' @param ... Not used.
 #'
 #' @section Skills:
-#' A skill's mastery `rate` is the mean of the students' probabilities. `lower` and `upper` bound
+#' A skill's mastery `rate` is the mean of the students' probabilities. It has no cut, so it is not
+#' the share whom [predict()][predict.dualqnet_fit] classes as masters (above 0.5), nor the share
+#' whom [skill_report()] marks as mastered (from 0.8, by default). `lower` and `upper` bound
 #' the share of *these* students who have mastered it, with 95% posterior probability. `accuracy`
 #' is the expected share of students whom the fit classifies rightly on the skill; below 0.8 the
 #' skill is pointed out. All include the uncertainty of the item parameters, so only [dualqnet()]
@@ -26,6 +28,13 @@
 #'
 #' Two skills that exactly the same items need cannot be told apart. A skill that is never needed
 #' without some other skill is hard to see in students who lack that one. Both are noted.
+#'
+#' @section Groups and occasions:
+#' A student with rows on several occasions counts once, and an item that nobody answered on an
+#' occasion is not missing there. Rates are shown for each occasion, and for the lowest, the median
+#' and the highest group on its latest occasion. A star marks a rate that is *inferred*: fewer than
+#' half of its students answered an item on the skill, so it rests on the other skills, groups and
+#' occasions. `tidy(fit, "rates")` has every group on every occasion.
 #'
 #' @section Items:
 #' `guess` is the chance of a right answer with none of the item's skills, `slip` that of a wrong
@@ -70,6 +79,7 @@
 #' @return `print()` returns the fit, invisibly. `summary()` returns a list with a print method:
 #'   * `skills`, `profiles` (the ten commonest) and `items`: data frames, as from
 #'     [tidy()][tidy.dualqnet_fit];
+#'   * `by_occasion` and `by_group`: data frames of those rates, or `NULL`;
 #'   * `assessed`: whether each skill is;
 #'   * `expected_par` and `expected_aar`: the expected shares of whole profiles and of single
 #'     skills that are classified rightly;
@@ -93,12 +103,16 @@ summary.dualqnet_fit <- function(object, ...) {
   items <- item_table(fit)
   srmsr <- fit_srmsr(fit)
   accuracy <- expected_accuracy(fit)
+  counts <- fit_counts(fit)
+  cohorts <- cohort_summary(fit)
   structure(
     list(
       label = fit_label(fit),
-      counts = fit_counts(fit),
+      counts = counts,
       n_prerequisites = nrow(fit$test$prerequisites),
       skills = skills,
+      by_occasion = cohorts$by_occasion,
+      by_group = cohorts$by_group,
       assessed = fit$assessed,
       profiles = profile_table(fit, 10),
       items = with_step_columns(items, fit$test$steps),
@@ -106,6 +120,9 @@ summary.dualqnet_fit <- function(object, ...) {
       expected_aar = accuracy[["aar"]],
       srmsr = srmsr$value,
       notes = as.character(c(
+        cohorts$notes,
+        weight_sentence(fit),
+        anchor_sentence(counts),
         unassessed_sentence(fit),
         inferred_sentence(fit, items),
         item_sentences(items),
@@ -114,6 +131,7 @@ summary.dualqnet_fit <- function(object, ...) {
         label_sentence(fit),
         doubt_sentences(fit),
         ability_sentence(fit),
+        small_class_sentence(fit, counts),
         convergence_sentence(fit),
         network_gap_sentence(fit),
         scorer_sentence(fit),
@@ -160,11 +178,12 @@ q_sentences <- function(q) {
       recycle0 = TRUE
     ),
     if (length(shadows) > 0) {
-      skills <- vapply(names(shadows), quote_names, "")
-      pairs <- paste(skills, "without", vapply(shadows, quote_names, ""))
+      is_one <- length(shadows) == 1
       paste0(
-        "No item needs ", paste(pairs, collapse = "; nor "), ". ",
-        "Such a skill is hard to see in students who lack the other."
+        quote_names(names(shadows)), if (is_one) " is" else " are", " never tested alone. ",
+        if (is_one) "Every" else "For example, every", " item on ", quote_names(names(shadows)[1]),
+        " also needs ", quote_names(shadows[[1]]), ", so it is hard to see in students who lack ",
+        if (length(shadows[[1]]) == 1) "that." else "any of those."
       )
     }
   )
@@ -187,10 +206,12 @@ print.dualqnet_summary <- function(x, ...) {
   section <- function(title, lines) if (length(lines) > 0) c("", title, lines)
   writeLines(c(
     heading_lines(x$label, x$counts, x$n_prerequisites),
-    section("Skills", skill_lines(x)),
+    section(paste0("Skills", if (x$counts$n_occasions > 1) ", over all occasions"), skill_lines(x)),
     if (!is.na(x$expected_par)) {
       wrap(accuracy_sentence(c(par = x$expected_par, aar = x$expected_aar), NULL), "  ")
     },
+    section("Mastery rates by occasion", occasion_lines(x$by_occasion)),
+    section(group_heading(x$counts), group_lines(x$by_group)),
     section(profile_heading(x), profile_lines(x)),
     section("Items", item_lines(x$items)),
     section("Fit", wrap(srmsr_sentence(x), "  ")),
@@ -205,15 +226,16 @@ skill_lines <- function(x) {
   table_lines(list(
     skill = skills$skill,
     items = skills$n_items,
-    mastered = hide_unassessed(percent(skills$rate), x, not_assessed),
+    `mastery rate` = hide_unassessed(percent(skills$rate), x, not_assessed),
     `95% interval` = hide_unassessed(replace(interval, is.na(skills$lower), NA), x, ""),
     `expected accuracy` = hide_unassessed(percent(skills$accuracy), x, "")
   ))
 }
 
 profile_heading <- function(x) {
-  marks <- c("1 = mastered", if (!all(x$assessed)) paste("- =", not_assessed))
-  paste0("Commonest profiles (", toString(marks), ", skills in the order above)")
+  marks <- c("1 = more likely mastered than not", if (!all(x$assessed)) paste("- =", not_assessed))
+  when <- if (x$counts$n_occasions > 1) " on each student's latest occasion"
+  wrap(paste0("Commonest profiles", when, " (", toString(marks), ", skills as above)"))
 }
 
 profile_lines <- function(x) {
@@ -246,7 +268,7 @@ srmsr_sentence <- function(x) {
   }
   # An item that nobody answered is in no pair.
   n_answered <- x$items$n_answered[x$items$n_answered > 0]
-  chance <- sqrt(x$counts$n_students) / mean(n_answered)
+  chance <- sqrt(x$counts$n_rows) / mean(n_answered)
   paste0(
     "SRMSR is ", decimals(x$srmsr, 3), ". Below 0.05 is good",
     if (chance > 0.05) {

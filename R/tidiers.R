@@ -31,23 +31,28 @@ generics::augment
 #'   * `"weights"`: the weights of a fit that has a network, as in [coef.dualqnet_network()].
 #'   * `"skills"`: `skill`, `n_items`, the mastery `rate` with its 95% interval `lower` and
 #'     `upper`, the expected `accuracy`, and `consistency`. These are `NA` for a skill that is
-#'     [not assessed][predict.dualqnet_fit].
+#'     [not assessed][predict.dualqnet_fit]. With occasions, they are over all the rows.
 #'   * `"rates"`: a row for each skill of each `group` at each `time` (`NA` where the fit has none),
 #'     with `n_students`, and the mastery `rate` with its 95% interval `lower` and `upper`.
+#'     `n_tested` counts those with an answer or a label on the skill. Where they are fewer than
+#'     half, the rate is `inferred` from other skills, groups and occasions more than measured.
 #'   * `"transitions"`: a row for each skill of each `group`, `from` one occasion `to` the next that
 #'     it sat, with the `n_students` who sat both. `learnt` is the share of those who lacked the
 #'     skill who now hold it, and `forgot` the share of those who held it who now lack it. Each has
-#'     a 95% interval, as `learnt_lower` and `learnt_upper`. See [dualqnet_groups].
+#'     a 95% interval, as `learnt_lower` and `learnt_upper`. They are `inferred` if the rate at
+#'     either end is. See [dualqnet_groups].
 #'   * `"items"`: `item`, `n_answered`, `p_right`, `guess`, `slip`, `discrimination`, `rest_cor`,
 #'     and a `note` on any problem.
 #'   * `"profiles"`: each `profile` that is some student's class, as 0s and 1s in the order of the
 #'     skills, with `n_students` and `share`. A skill that is not assessed shows as `-`. Students
-#'     with no answers are left out.
+#'     with no answers are left out, and the others count once, on their latest occasion.
 #'
 #'   From `glance()`: `method`, `n_students`, `n_items`, `n_skills`, `n_no_answers`,
-#'   `missing_rate`, `expected_par` and `expected_aar` (the expected shares of profiles and of
+#'   `missing_rate`, `n_rows`, `n_groups`, `n_occasions`, `n_anchored` (the items that an anchor
+#'   fixed), `weighted`, `expected_par` and `expected_aar` (the expected shares of profiles and of
 #'   skills classified rightly), the skills' mean `consistency`, `srmsr`, the diagnostic model's
 #'   `logLik`, `df`, `AIC`, `BIC` and `converged`, and a `note` that says why any of these is `NA`.
+#'   An item that nobody answered on an occasion was not set then, and is not missing.
 #'
 #'   From `augment()`: the student's id (under its own name, or `.student`), the carried columns,
 #'   `.prob_<skill>` and `.class_<skill>` for each skill, `.confidence` (the posterior probability
@@ -139,6 +144,8 @@ likelihood_sentence <- function(fit, likelihood) {
     "So are the likelihood and its criteria."
   } else if (nrow(fit$prob) == 0) {
     "So is the likelihood."
+  } else if (is.na(likelihood$logLik) && has_occasions(fit)) {
+    "The likelihood and its criteria are NA: there are too many paths over the occasions to sum."
   } else if (is.na(likelihood$logLik) && lists_profiles(calibration_of(fit)$model)) {
     "The likelihood and its criteria are NA: the model was fitted to labels as well as answers."
   } else if (is.na(likelihood$logLik)) {

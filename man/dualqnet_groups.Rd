@@ -87,3 +87,6 @@ tidy(dualqnet(weakest, example_q[1:12, ], anchor = fit), "skills")
 \references{
 Kish, L. (1965). \emph{Survey Sampling}. Wiley.
 }
+\seealso{
+\code{vignette("school-year", "dualqnet")}, which follows four classes to their reports.
+}

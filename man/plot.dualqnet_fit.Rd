@@ -9,11 +9,16 @@
 
 \method{autoplot}{dualqnet_fit}(
   object,
-  type = c("mastery", "heatmap", "student", "items", "network", "training"),
+  type = c("mastery", "heatmap", "student", "items", "network", "training", "groups",
+    "growth"),
   student = NULL,
   items = NULL,
   newdata = NULL,
-  ...
+  ...,
+  group = NULL,
+  time = NULL,
+  skills = NULL,
+  threshold = 0.8
 )
 }
 \arguments{
@@ -23,23 +28,39 @@
 
 \item{type}{What to show:
 \itemize{
-\item \code{"mastery"}: the share of students who have mastered each skill, with its 95\% interval
+\item \code{"mastery"}: the estimated share of students with each skill, with its 95\% interval
 where the fit has one.
 \item \code{"heatmap"}: every student's probability for every skill, strongest students first. Above
 500 students, it shows 500 spread evenly over that order.
-\item \code{"student"}: one student's probabilities, beside the group's rates.
+\item \code{"student"}: one student's probabilities, beside their group's rates, or everyone's if it
+has fewer than 5 students.
+\item \code{"groups"}: each group's share for each skill. Up to 6 groups have intervals, up to 60 are
+the rows of a table, and more are a cloud of points.
+\item \code{"growth"}: those shares from occasion to occasion, with a panel for each skill. Up to 6
+groups have a line each, and more share a line and a band. With \code{student}, it shows that
+student's probabilities.
 \item \code{"items"}: each item's chance of a right answer by the number of its skills held, as the
 model has it and as observed in the students' classes.
-\item \code{"network"}: a network's units and weights, as in Figure 2 of Tao et al. (2024).
+\item \code{"network"}: a network's units and largest weights, after Figure 2 of Tao et al. (2024).
 \item \code{"training"}: a network's loss and agreement at each epoch.
 }}
 
 \item{student}{The id of the student to show, or their row if the ids are not numbers. Giving
-it implies \code{type = "student"}.}
+it implies \code{type = "student"}, unless \code{type} is \code{"growth"}.}
 
 \item{items}{The names of the items to show. By default, the first 36.}
 
-\item{newdata}{For \code{"heatmap"} and \code{"student"}, the responses of other students to show.}
+\item{newdata}{For plots of students, the responses of others to show.}
+
+\item{group}{The names of the groups to show. By default, all.}
+
+\item{time}{The occasion to show. By default, each group's latest, or the student's.}
+
+\item{skills}{For \code{"groups"} and \code{"growth"}, the names of the skills to show. By default,
+\code{"growth"} shows the first 12.}
+
+\item{threshold}{For \code{"student"}, the probability from which a skill is coloured as mastered, as
+in \code{\link[=skill_report]{skill_report()}}.}
 }
 \value{
 A ggplot object, which is drawn when printed. It holds only what it shows, so a saved
@@ -47,7 +68,8 @@ plot of one student has nothing of the others but the group's rates.
 }
 \description{
 \code{plot()} and \code{autoplot()} do the same. Their colours stay apart with colour blindness. A skill
-that is \link[=predict.dualqnet_fit]{not assessed} is marked so, and shows no result.
+that is \link[=predict.dualqnet_fit]{not assessed} is marked so, and shows no result. So is a rate
+that is \link[=summary.dualqnet_fit]{inferred}, because most of its students were not tested on it.
 }
 \examples{
 fit <- dualqnet(example_responses, example_q)
@@ -55,6 +77,12 @@ plot(fit)
 plot(fit, type = "heatmap")
 plot(fit, student = "S01")
 plot(fit, type = "network")
+
+set.seed(1)
+year <- simulate_cdm(60, example_q, groups = 3, occasions = 3)
+fit <- fit_cdm(year$responses, year$q, id = "id", group = "group", time = "time")
+plot(fit, type = "groups")
+plot(fit, type = "growth")
 }
 \references{
 Tao et al. (2024). Cognitive diagnosis method via Q-matrix-embedded neural

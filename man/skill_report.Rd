@@ -11,12 +11,15 @@ skill_report(
   newdata = NULL,
   title = "Skill report",
   threshold = 0.8,
-  overwrite = FALSE
+  overwrite = FALSE,
+  group = NULL,
+  skill_text = NULL,
+  item_text = NULL
 )
 }
 \arguments{
 \item{fit}{A fit from this package. Those of \code{\link[=dualqnet]{dualqnet()}} have the most trustworthy
-probabilities for a small class.}
+probabilities for a small class, above all with an \code{anchor}.}
 
 \item{file}{The path to write to.}
 
@@ -30,6 +33,13 @@ numbers. By default, all. A report takes at most 10,000, and 20 million students
 \item{threshold}{The probability, above 0.5, from which a skill counts as mastered.}
 
 \item{overwrite}{Whether to replace \code{file} if it exists.}
+
+\item{group}{The names of the groups to report on, in place of \code{students}.}
+
+\item{skill_text}{Words to show in place of the skills' names: text named by skill, or a data
+frame with two columns, of names and of text. It may leave some out.}
+
+\item{item_text}{The same for the questions themselves, which each student's page then lists.}
 }
 \value{
 \code{file}, invisibly.
@@ -41,8 +51,13 @@ uncertain and not yet mastered skills and the questions behind each. It fits a p
 and prints one student to a page, with up to about 40 skills and 160 items.
 }
 \details{
+With \link[=dualqnet_groups]{groups}, it opens with a comparison of the classes, and has those pages
+for each class. With occasions, a class's page and a student's are on their latest test, and show
+their progress over up to 8 tests. A result on a skill that was not tested at the time is marked
+as inferred, and leads to no advice. A report counts its students alike, whatever their weights.
+
 A report on one student holds nothing about any other, so it is the one to hand to a student
-or a family. Carried columns never appear in a report.
+or a family. Carried columns never appear in a report, except the group and the occasion.
 
 A skill is \emph{mastered} when its probability, in whole percents, is at least \code{threshold}. It is
 \emph{not yet mastered} at or below \code{1 - threshold}, and \emph{uncertain} in between. Unless the student
@@ -50,16 +65,25 @@ has a known label, it is also uncertain if they answered no question on it, or i
 their answers on it goes against the probability. A skill on which the fit has no evidence is
 \link[=predict.dualqnet_fit]{not assessed}.
 
-The report suggests reteaching a skill to the whole class when its mastery rate is below 60\%,
-unless none of these students was tested on it. Students with no answers are listed, and left
-out of the class's figures. The class's page and each student's say when the estimates had not
-settled, and when the data \link[=summary.dualqnet_fit]{doubt} the Q-matrix, the hierarchy or the
-known labels.
+That is stricter than the classes of \link[=predict.dualqnet_fit]{predict()}, which are cut at 0.5. A
+class's \emph{estimated share} with a skill is the mean of its probabilities, and has no cut.
+
+The report suggests reteaching a skill to the whole class when that share is below 60\%, and in
+small groups when it is below 80\%, so long as half of the students were tested on it. Students
+with no answers are listed, and left out of the class's figures.
+
+Every page with a result says what qualifies it: a skill that is measured poorly, a method that
+may be overconfident, an item that looks miskeyed, estimates that had not settled, and
+\link[=summary.dualqnet_fit]{doubts} about the Q-matrix, the hierarchy or the known labels.
 }
 \examples{
 fit <- dualqnet(example_responses, example_q)
 whole_class <- skill_report(fit, tempfile(fileext = ".html"), title = "Fractions, class 7a")
-one_student <- skill_report(fit, tempfile(fileext = ".html"), students = "S01")
+one_student <- skill_report(
+  fit, tempfile(fileext = ".html"),
+  students = "S01",
+  skill_text = c(add = "Adding fractions"), item_text = c(item01 = "What is 1/5 + 2/5?")
+)
 if (interactive()) browseURL(whole_class)
 unlink(c(whole_class, one_student))
 }

@@ -19,6 +19,7 @@
 \itemize{
 \item \code{skills}, \code{profiles} (the ten commonest) and \code{items}: data frames, as from
 \link[=tidy.dualqnet_fit]{tidy()};
+\item \code{by_occasion} and \code{by_group}: data frames of those rates, or \code{NULL};
 \item \code{assessed}: whether each skill is;
 \item \code{expected_par} and \code{expected_aar}: the expected shares of whole profiles and of single
 skills that are classified rightly;
@@ -27,14 +28,16 @@ skills that are classified rightly;
 }
 }
 \description{
-\code{print()} says what was fitted, the share of students who have mastered each skill, and the
+\code{print()} says what was fitted, the estimated share of students with each skill, and the
 expected accuracy. \code{summary()} adds intervals, the commonest profiles, statistics for each
 item and a measure of fit, and points out what needs a second look. What cannot be computed is
 \code{NA}, and a note says why.
 }
 \section{Skills}{
 
-A skill's mastery \code{rate} is the mean of the students' probabilities. \code{lower} and \code{upper} bound
+A skill's mastery \code{rate} is the mean of the students' probabilities. It has no cut, so it is not
+the share whom \link[=predict.dualqnet_fit]{predict()} classes as masters (above 0.5), nor the share
+whom \code{\link[=skill_report]{skill_report()}} marks as mastered (from 0.8, by default). \code{lower} and \code{upper} bound
 the share of \emph{these} students who have mastered it, with 95\% posterior probability. \code{accuracy}
 is the expected share of students whom the fit classifies rightly on the skill; below 0.8 the
 skill is pointed out. All include the uncertainty of the item parameters, so only \code{\link[=dualqnet]{dualqnet()}}
@@ -51,6 +54,15 @@ this calibration expects, and it has no interval.
 
 Two skills that exactly the same items need cannot be told apart. A skill that is never needed
 without some other skill is hard to see in students who lack that one. Both are noted.
+}
+
+\section{Groups and occasions}{
+
+A student with rows on several occasions counts once, and an item that nobody answered on an
+occasion is not missing there. Rates are shown for each occasion, and for the lowest, the median
+and the highest group on its latest occasion. A star marks a rate that is \emph{inferred}: fewer than
+half of its students answered an item on the skill, so it rests on the other skills, groups and
+occasions. \code{tidy(fit, "rates")} has every group on every occasion.
 }
 
 \section{Items}{

@@ -46,24 +46,29 @@ and a \code{note} that says why they are \code{NA}.
 \item \code{"weights"}: the weights of a fit that has a network, as in \code{\link[=coef.dualqnet_network]{coef.dualqnet_network()}}.
 \item \code{"skills"}: \code{skill}, \code{n_items}, the mastery \code{rate} with its 95\% interval \code{lower} and
 \code{upper}, the expected \code{accuracy}, and \code{consistency}. These are \code{NA} for a skill that is
-\link[=predict.dualqnet_fit]{not assessed}.
+\link[=predict.dualqnet_fit]{not assessed}. With occasions, they are over all the rows.
 \item \code{"rates"}: a row for each skill of each \code{group} at each \code{time} (\code{NA} where the fit has none),
 with \code{n_students}, and the mastery \code{rate} with its 95\% interval \code{lower} and \code{upper}.
+\code{n_tested} counts those with an answer or a label on the skill. Where they are fewer than
+half, the rate is \code{inferred} from other skills, groups and occasions more than measured.
 \item \code{"transitions"}: a row for each skill of each \code{group}, \code{from} one occasion \code{to} the next that
 it sat, with the \code{n_students} who sat both. \code{learnt} is the share of those who lacked the
 skill who now hold it, and \code{forgot} the share of those who held it who now lack it. Each has
-a 95\% interval, as \code{learnt_lower} and \code{learnt_upper}. See \link{dualqnet_groups}.
+a 95\% interval, as \code{learnt_lower} and \code{learnt_upper}. They are \code{inferred} if the rate at
+either end is. See \link{dualqnet_groups}.
 \item \code{"items"}: \code{item}, \code{n_answered}, \code{p_right}, \code{guess}, \code{slip}, \code{discrimination}, \code{rest_cor},
 and a \code{note} on any problem.
 \item \code{"profiles"}: each \code{profile} that is some student's class, as 0s and 1s in the order of the
 skills, with \code{n_students} and \code{share}. A skill that is not assessed shows as \code{-}. Students
-with no answers are left out.
+with no answers are left out, and the others count once, on their latest occasion.
 }
 
 From \code{glance()}: \code{method}, \code{n_students}, \code{n_items}, \code{n_skills}, \code{n_no_answers},
-\code{missing_rate}, \code{expected_par} and \code{expected_aar} (the expected shares of profiles and of
+\code{missing_rate}, \code{n_rows}, \code{n_groups}, \code{n_occasions}, \code{n_anchored} (the items that an anchor
+fixed), \code{weighted}, \code{expected_par} and \code{expected_aar} (the expected shares of profiles and of
 skills classified rightly), the skills' mean \code{consistency}, \code{srmsr}, the diagnostic model's
 \code{logLik}, \code{df}, \code{AIC}, \code{BIC} and \code{converged}, and a \code{note} that says why any of these is \code{NA}.
+An item that nobody answered on an occasion was not set then, and is not missing.
 
 From \code{augment()}: the student's id (under its own name, or \code{.student}), the carried columns,
 \verb{.prob_<skill>} and \verb{.class_<skill>} for each skill, \code{.confidence} (the posterior probability

@@ -71,6 +71,8 @@ use_everything <- function() {
     ideal_responses(class$mastery, q),
     glance(fit_npc(simulate_cdm(5, q, max_score = 2)$responses, q, "npc", max_score = 2)),
     simulate(fits[[3]], n = 3),
+    simulate(simulate_cdm(4, q, groups = 2, occasions = 2)$model, n = 3),
+    tidy(fits[[3]], "rates"),
     autoplot(fits[[1]], "items")$data,
     interaction_q(q, list(colnames(q)[1:2])),
     agreement(predict(fits[[4]], type = "class"), class$mastery)

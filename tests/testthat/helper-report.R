@@ -6,7 +6,7 @@ report_html <- function(fit, ...) {
 # The words of a report's body, a line for each block.
 report_text <- function(fit, ...) {
   body <- sub("(?s).*<main>", "", report_html(fit, ...), perl = TRUE)
-  body <- gsub("</(p|h[123]|tr|div)>", "\n", gsub("</(span|t[dh])>", " ", body))
+  body <- gsub("</(p|h[1-4]|tr|div)>", "\n", gsub("</(span|t[dh])>", " ", body))
   lines <- trimws(gsub(" +", " ", strsplit(gsub("<[^>]*>", "", body), "\n")[[1]]))
   lines[nzchar(lines)]
 }

@@ -53,8 +53,8 @@ test_that("plots mark the skill, and draw no result for it", {
   expect_identical(nrow(plot(fit, "heatmap")$data), 40L * 3L)
   expect_identical(is.na(plot(fit, student = 1)$data$prob), is_add)
   expect_draws(plot(fit, "items"))
-  curves <- ggplot2::layer_data(plot(fit, "items"), 2)
-  expect_setequal(as.integer(curves$PANEL), which(example_q[, "add"] == 0))
+  curves <- plot(fit, "items")$layers[[3]]$data
+  expect_setequal(as.integer(curves$item), which(example_q[, "add"] == 0))
 })
 
 test_that("a report neither advises on the skill nor calls it uncertain", {
@@ -77,7 +77,7 @@ test_that("labels and a hierarchy are evidence", {
     expect_false(anyNA(predict(fit)))
     expect_match(printed(fit), "Nobody answered an item on \"add\", so")
   }
-  expect_true("Not tested, so no advice: add." %in% report_text(others[[2]]))
+  expect_match(report_text(others[[2]]), "^Not tested, so no advice: add", all = FALSE)
 })
 
 test_that("a calibration passes on only the skills that it assessed, in any order", {

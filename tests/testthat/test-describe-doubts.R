@@ -24,12 +24,12 @@ test_that("ability is noted only where it has cost certainty", {
   expect_no_match(summary(fit)$notes, "general ability")
 })
 
-test_that("the class's page and each student's carry the doubts", {
-  expect_snapshot_output(writeLines(tail(report_text(doubting_fit(), students = "Bo"), 5)))
+test_that("the class's pages and each student's carry the doubts", {
+  expect_snapshot_output(writeLines(report_text(doubting_fit(), students = "Bo")[3:8]))
   text <- report_text(doubting_fit())
   for (words in c("other skills than", "learnt before", "entered beforehand", "not settled")) {
     # One of the six students gave no answers, and has no results to doubt.
-    expect_length(grep(words, text), 1 + 5)
+    expect_length(grep(words, text), 2 + 5)
   }
   q <- small_q()
   colnames(q)[1:2] <- c("<i>{a}", "<i>%s")

@@ -23,11 +23,9 @@ test_that("they keep their ids, carried columns, labels, likelihood and confiden
   for (name in names(more$fits)) {
     fit <- more$fits[[name]]
     tolerance <- tolerance_for(name)
-    # The stored rows have no consistency, nor its note.
-    row <- subset(glance(fit), select = -consistency)
-    row$note <- sub(" ?Consistency is NA[^.]*[.]", "", row$note)
-    row$note[!nzchar(row$note)] <- NA
-    expect_equal(row, more$glances[[name]], tolerance = tolerance)
+    # Columns have been added since, and notes reworded.
+    kept <- setdiff(names(more$glances[[name]]), "note")
+    expect_equal(glance(fit)[kept], more$glances[[name]][kept], tolerance = tolerance)
     expect_equal(augment(fit, newdata), more$augmented[[name]], tolerance = tolerance)
   }
   labelled <- more$fits$labelled

@@ -13,7 +13,7 @@ test_that("a skill with no answered question is uncertain, whatever the model in
   responses["Lee, Sam", c(3, 5)] <- NA
   text <- report_text(staged_fit(responses = responses), students = "Lee, Sam")
   expect_identical(
-    text[which(text == "? Uncertain") + 1], "mixed numbers no question on it was answered"
+    text[which(text == "? Uncertain") + 1], "mixed numbers&dagger; no question on it was answered"
   )
 })
 
@@ -28,7 +28,8 @@ test_that("no word overrules every one of a student's own answers", {
     text[which(text == "? Uncertain") + 1]
   }
   expect_identical(
-    uncertain("Lee, Sam"), "mixed numbers 90% chance of mastery, but every answer on it was wrong"
+    uncertain("Lee, Sam"),
+    "mixed numbers&dagger; 90% chance of mastery, but every answer on it was wrong"
   )
   expect_identical(uncertain("Jose"), "add 10% chance of mastery, but every answer on it was right")
   expect_identical(as.character(plot(fit, student = "Jose")$data$status[1]), "Uncertain")

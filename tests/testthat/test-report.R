@@ -81,6 +81,6 @@ test_that("a known label stands for a skill on which nothing was answered", {
   responses <- example_responses
   responses[2:3, example_q[, "add"] == 1] <- NA
   fit <- open_fit(dualqnet(responses, example_q, mastery = example_mastery[2, , drop = FALSE]))
-  status <- report_data(fit, students_of(fit, NULL), 2:3, 0.8)$status
+  status <- report_results(fit, students_of(fit, NULL), 2:3, 0.8)$status
   expect_identical(status[, colnames(example_q) == "add"], c("yes", "unsure"))
 })
