@@ -21,7 +21,8 @@ has_cohort <- function(observations, model) {
 # Whether a fit has parameters for the groups and occasions of its blueprint.
 has_own_cohorts <- function(fit) {
   shape <- unname(cohort_shape(fit$blueprint))
-  if (prod(shape) == 1) {
+  # A method without a model may have been given a log with groups, and scores each row alone.
+  if (prod(shape) == 1 || !inherits(fit, c("dualqnet", "dualqnet_cdm"))) {
     TRUE
   } else if (inherits(fit, "dualqnet")) {
     shape[2] > 1 || identical(dim(fit[["offsets"]]), c(shape[1], ncol(fit$prob)))

@@ -129,16 +129,23 @@ response_advice <- function(cells, arg, most) {
       sprintf("If this means no answer, %s `missing = %s`.", how, codes),
       credit %||% paste0("Otherwise score it as 0 ", if (most == 1) "or " else "to ", most, ".")
     )
-  } else if (grepl("%$|^[\u00d7\u2610-\u2612\u2705\u2713-\u2718\u274c]", text[1])) {
-    "Replace each mark by its score: 1 for right and 0 for wrong."
   } else if (is.na(number[1])) {
-    "Score the answers against the key first: 1 for right and 0 for wrong."
+    scoring_advice(text[1])
   } else if (most == 1 && number[1] %in% 2:6) {
     c(credit, "If it is the number of an option, score it against the key first.")
   } else {
     credit %||% "Correct the score."
   }
   paste(advice, collapse = " ")
+}
+
+# Ticks, crosses and percentages are marks already, and need no key.
+scoring_advice <- function(text) {
+  if (grepl("%$|^[\u00d7\u2610-\u2612\u2705\u2713-\u2718\u274c]", text)) {
+    "Replace each mark by its score: 1 for right and 0 for wrong."
+  } else {
+    "Score the answers against the key first: 1 for right and 0 for wrong."
+  }
 }
 
 # NULL unless the `number` could be partial credit.

@@ -117,3 +117,10 @@ test_that("a row of totals is not taken for codes of missing answers", {
   with_totals <- rbind(example_responses, Total = colSums(example_responses))
   expect_error(prepare_data(with_totals, example_q), "totals", class = "dualqnet_error")
 })
+
+test_that("a cross or a percentage is to be scored, and never declared missing", {
+  for (mark in c("\u2717", "0%")) {
+    marks <- replace(small_responses(), which(small_responses() == 0), mark)
+    expect_error(prepare_data(marks, small_q()), "Replace each mark by its score")
+  }
+})

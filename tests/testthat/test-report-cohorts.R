@@ -64,3 +64,15 @@ test_that("a report takes students or groups", {
   expect_refusal(report_html(year_fit(), students = "pupil01", group = "7a"))
   expect_refusal(report_html(staged_fit(), group = "7a"))
 })
+
+test_that("a method without a model reports on a log's classes, and shows no chances", {
+  rows <- school_year()
+  long <- data.frame(rows[1:3], utils::stack(rows[-(1:3)]), row.names = NULL)
+  log <- answer_log(long, "id", "ind", "values", group = "group", time = "time")
+  fit <- fit_npc(log, example_q)
+  expect_match(printed(fit), "24 students, 3 groups, 3 occasions")
+  expect_match(report_text(fit), "The classes compared", all = FALSE)
+  text <- report_text(fit, students = "pupil09")
+  expect_true("Progress" %in% text)
+  expect_no_match(text, "%")
+})
