@@ -90,7 +90,8 @@ impl Climb {
         }
         let path = [&origin, &self.point.at, &self.point.next];
         let length = leap_length(path).clamp(1.0, self.longest_leap);
-        let target = leap(path, length, self.fewest_students / expectation.n_students());
+        let smallest_share = self.fewest_students / expectation.n_students();
+        let target = leap(path, length, smallest_share, problem.space.n_profiles());
         if !self.try_moving_to(problem, expectation, target)? {
             self.fewest_students /= LEAP_FACTOR;
             self.longest_leap = (length / LEAP_FACTOR).max(1.0);
@@ -114,9 +115,13 @@ impl Climb {
         let returning: Vec<usize> = (0..probe.len())
             .filter(|&profile| target.shares[profile] == 0.0 && growth(profile) > RETURNING_GROWTH)
             .collect();
-        for &profile in &returning {
-            // The best share if all of the growth came from one student, split among the newcomers.
-            target.shares[profile] = (1.0 - 1.0 / growth(profile)) / (n * returning.len() as f64);
+        let group_of = |profile: usize| profile / problem.space.n_profiles();
+        for newcomers in returning.chunk_by(|&a, &b| group_of(a) == group_of(b)) {
+            for &profile in newcomers {
+                // The best share if all of the growth came from one student, split among them.
+                target.shares[profile] =
+                    (1.0 - 1.0 / growth(profile)) / (n * newcomers.len() as f64);
+            }
         }
         target.shares = as_shares(target.shares);
         Ok(!returning.is_empty() && self.try_moving_to(problem, expectation, target)?)
@@ -162,7 +167,7 @@ fn leap_length([first, second, third]: [&Parameters; 3]) -> f64 {
 }
 
 /// Follows the parabola of two EM steps. A `length` of 1 ends where they did.
-fn leap(path: [&Parameters; 3], length: f64, smallest_share: f64) -> Parameters {
+fn leap(path: [&Parameters; 3], length: f64, smallest_share: f64, n_profiles: usize) -> Parameters {
     let extend = |[first, second, third]: [&Vec<f64>; 3], margin: f64| {
         let triples = first.iter().zip(second).zip(third);
         let far = triples.map(|((a, b), c)| {
@@ -173,9 +178,13 @@ fn leap(path: [&Parameters; 3], length: f64, smallest_share: f64) -> Parameters 
         far.collect()
     };
     let mut shares: Vec<f64> = extend(path.map(|parameters| &parameters.shares), 0.0);
-    for (share, &before) in shares.iter_mut().zip(&path[1].shares) {
-        if *share < smallest_share.min(before) || before == 0.0 {
-            *share = 0.0;
+    for (group, before) in shares.chunks_mut(n_profiles).zip(path[1].shares.chunks(n_profiles)) {
+        // However little a group weighs, its students need a profile.
+        let largest = before.iter().copied().fold(0.0, f64::max);
+        for (share, &before) in group.iter_mut().zip(before) {
+            if (*share < smallest_share.min(before) && before < largest) || before == 0.0 {
+                *share = 0.0;
+            }
         }
     }
     Parameters {

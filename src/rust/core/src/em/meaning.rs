@@ -66,12 +66,9 @@ impl Problem {
             parameters.success.swap(without, with);
         }
         let profiles = self.space.profiles();
-        let share_of: HashMap<u64, f64> = profiles
-            .iter()
-            .map(|profile| profile.0)
-            .zip(parameters.shares.iter().copied())
-            .collect();
-        parameters.shares =
-            profiles.iter().map(|profile| share_of[&(profile.0 ^ skills.0)]).collect();
+        let place_of: HashMap<u64, usize> = profiles.iter().map(|p| p.0).zip(0..).collect();
+        let places: Vec<usize> = profiles.iter().map(|p| place_of[&(p.0 ^ skills.0)]).collect();
+        let groups = parameters.shares.chunks_exact(profiles.len());
+        parameters.shares = groups.flat_map(|own| places.iter().map(|&at| own[at])).collect();
     }
 }

@@ -1,4 +1,6 @@
 //! Maximum likelihood by EM, for G-DINA and the models nested in it.
+//!
+//! Groups share the items, and each has free shares. Sampling weights make it a pseudo-likelihood.
 
 mod additive;
 mod climb;
@@ -17,7 +19,7 @@ use crate::error::ensure;
 use crate::likelihood::Sample;
 use crate::model::{Draw, Model};
 use crate::observations::Collapsed;
-use crate::population::{Population, Shares};
+use crate::population::{Cohorts, Population, Shares};
 use crate::{Arrangement, Observations, Progress, Result, SkillSet, Test};
 
 #[derive(Debug, Clone)]
@@ -41,6 +43,11 @@ pub fn fit(
 ) -> Result<(Estimate, Array2<f64>)> {
     test.check(observations)?;
     ensure(observations.labelled_skills() == SkillSet::NONE, "EM takes no labels")?;
+    let context = observations.context();
+    ensure(
+        context.sittings.is_empty() && !context.groups.contains(&None),
+        "EM takes no occasions, and no unknown group",
+    )?;
     let arrangement = Arrangement::of_responses(test.q(), observations.responses());
     let data = arrangement.observations(observations, progress)?.collapse(progress)?;
     let found = maximise(&arrangement.test(test)?, &data, settings, progress.part(0.95))?;
@@ -59,9 +66,32 @@ fn maximise(
     progress: Progress,
 ) -> Result<Estimate> {
     ensure(data.n_students() > 0 && settings.starts > 0, "EM needs a student and a start")?;
-    let problem = Problem::new(settings.model, test)?.with_steps_eased(data);
+    let mut problem = Problem::new(settings.model, test)?.with_steps_eased(data);
     let sample = Sample::new(&problem.space, data, progress)?;
-    estimate(&problem, search::race(&problem, &sample, settings, progress)?, settings.tolerance)
+    let n: f64 = sample.group_sizes.iter().sum();
+    ensure(n > 0.0, "no student with an answer has any weight")?;
+    problem.parts = sample.group_sizes.iter().map(|size| size / n).collect();
+    let mut climb = search::race(&problem, &sample, settings, progress)?;
+    // The groups are given, so their own likelihood is taken out.
+    let present = problem.parts.iter().filter(|&&part| part > 0.0);
+    climb.point.log_likelihood -= present.map(|part| n * part * part.ln()).sum::<f64>();
+    estimate(&problem, climb, settings.tolerance)
+}
+
+/// The pooled population and each group's, from `shares` of all students. A group that nothing is
+/// known about is like the pool.
+fn populations(problem: &Problem, shares: &[f64]) -> (Population, Option<Cohorts>) {
+    let profiles = problem.space.profiles();
+    let listed = |values| Population::Listed(Shares { profiles: profiles.clone(), values });
+    let groups = shares.chunks_exact(profiles.len());
+    let total = |profile: usize| groups.clone().map(|own| own[profile]).sum::<f64>().min(1.0);
+    let pooled = listed((0..profiles.len()).map(total).collect());
+    let own = groups.clone().map(|own| match own.iter().sum::<f64>() {
+        0.0 => pooled.clone(),
+        part => listed(own.iter().map(|share| share / part).collect()),
+    });
+    let cohorts = (groups.len() > 1).then(|| Cohorts::Free(own.collect()));
+    (pooled, cohorts)
 }
 
 fn estimate(problem: &Problem, climb: Climb, tolerance: f64) -> Result<Estimate> {
@@ -70,13 +100,14 @@ fn estimate(problem: &Problem, climb: Climb, tolerance: f64) -> Result<Estimate>
     let swapped = SkillSet(reversed_skills(test, &climb.point).0 & !lost.0);
     let mut found = climb.point.at;
     problem.swap(&mut found, swapped);
-    let population =
-        Population::Listed(Shares { profiles: profiles.clone(), values: found.shares });
+    let (population, cohorts) = populations(problem, &found.shares);
+    let draw = Draw { success: found.success, population, cohorts, chain: 0 };
+    let n_groups = problem.parts.iter().filter(|&&part| part > 0.0).count();
     let items = (0..test.n_items())
         .map(|item| problem.model.n_parameters(&problem.reachable[test.cells(item)]));
     Ok(Estimate {
-        n_parameters: items.sum::<usize>() + profiles.len() - 1,
-        model: Model::new(test.clone(), vec![Draw::single(found.success, population)])?,
+        n_parameters: items.sum::<usize>() + n_groups * (profiles.len() - 1),
+        model: Model::new(test.clone(), vec![draw])?,
         log_likelihood: climb.point.log_likelihood,
         converged,
         iterations: climb.iterations,
@@ -92,6 +123,7 @@ mod tests {
     use super::*;
     use crate::hierarchy::tests::convergent;
     use crate::likelihood::Expectation;
+    use crate::observations::Context;
     use crate::random::stream;
     use crate::{Hierarchy, ItemModel};
 
@@ -154,6 +186,33 @@ mod tests {
         let scored = estimate.model.score(&responses, nobody).unwrap();
         assert_eq!(mastery, scored.mastery);
         assert!((scored.log_likelihood.iter().sum::<f64>() - estimate.log_likelihood).abs() < 1e-8);
+    }
+
+    #[test]
+    fn with_groups_and_weights_the_fit_is_that_of_repeated_students_in_their_own_populations() {
+        let nobody = Progress::unwatched();
+        for (test, data) in cases(4) {
+            let students = data.rows.select(&data.row_of).unwrap();
+            // A group of one, a group without weight, and one that is absent.
+            let group = |row: usize| Some([4, 2].get(row).copied().unwrap_or(row as u32 % 2));
+            let times = |row: usize| (row + 2) % 3;
+            let rows = 0..students.n_students();
+            let grouped = Context { groups: rows.clone().map(group).collect(), ..Context::default() };
+            let weights = rows.clone().map(|row| 0.25 * times(row) as f32).collect();
+            let weighted = students.clone().with(Context { weights, ..grouped.clone() }).unwrap();
+            let copies: Vec<_> = rows.flat_map(|row| vec![row; times(row)]).collect();
+            let repeated = students.with(grouped).unwrap().select(&copies).unwrap();
+
+            let (found, _) = fit(&test, &weighted, settings(MODELS[1], 8), nobody).unwrap();
+            let (other, _) = fit(&test, &repeated, settings(MODELS[1], 8), nobody).unwrap();
+            let scored = found.model.score(&repeated, nobody).unwrap();
+            let total: f64 = scored.log_likelihood.iter().sum();
+            let scale = copies.len() as f64 / weighted.n_students() as f64;
+            assert!((total - scale * found.log_likelihood).abs() < 1e-6);
+            assert!(copies.len() < 100 || (total - other.log_likelihood).abs() < 0.05);
+            let n_profiles = found.model.draws()[0].population.values().len();
+            assert_eq!(found.n_parameters, 24 + 3 * (n_profiles - 1));
+        }
     }
 
     #[test]

@@ -9,6 +9,8 @@ use crate::{ItemModel, Result, SkillSet, Test};
 pub(super) struct Parameters {
     /// The probability of a right answer in each cell.
     pub success: Vec<f64>,
+    /// Of all students, by group and then profile. A step of EM leaves each group its own part of
+    /// the whole, so nothing else need know of groups, and a small one weighs little in a leap.
     pub shares: Vec<f64>,
 }
 
@@ -18,12 +20,15 @@ pub(super) struct Problem {
     pub reachable: Vec<bool>,
     /// How much easier than usual each item starts, as a logit.
     ease: Vec<f64>,
+    /// Each group's part of the students.
+    pub parts: Vec<f64>,
 }
 
 impl Problem {
+    /// For one group.
     pub fn new(model: ItemModel, test: &Test) -> Result<Self> {
         let (reachable, ease) = (test.reachable_cells(), vec![0.0; test.n_items()]);
-        Ok(Self { model, space: ProfileSpace::of(test)?, reachable, ease })
+        Ok(Self { model, space: ProfileSpace::of(test)?, reachable, ease, parts: vec![1.0] })
     }
 
     /// Starts each of a question's several steps as easy as the `data` show it to be.
@@ -42,10 +47,11 @@ impl Problem {
     /// equal, so profiles that the items cannot tell apart keep equal shares.
     pub fn start(&self, shape: ItemModel, mut rng: Option<Generator>) -> Parameters {
         let (items, n_profiles) = (self.space.test().needs().iter(), self.space.n_profiles());
+        let equal = |part: &f64| std::iter::repeat_n(part / n_profiles as f64, n_profiles);
         let start = |(needs, &ease): (&SkillSet, _)| shape.start(needs.count(), ease, rng.as_mut());
         Parameters {
             success: items.zip(&self.ease).flat_map(start).collect(),
-            shares: vec![1.0 / n_profiles as f64; n_profiles],
+            shares: self.parts.iter().flat_map(equal).collect(),
         }
     }
 }

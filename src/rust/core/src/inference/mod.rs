@@ -128,6 +128,45 @@ mod tests {
     }
 
     #[test]
+    fn errors_allow_for_groups_and_weights_and_m2_for_groups() {
+        let (test, nobody) = (Test::from_bits(&[1, 2, 1, 2, 1, 2, 3, 3], 2), Progress::unwatched());
+        let model = ItemModel::Dina;
+        let items = [Item { model, guess: 0.2, slip: 0.15 }; 8];
+        let success = draw_success(test.q(), &items, &mut stream(1, 0));
+        let settings =
+            em::Settings { model, tolerance: 1e-5, max_iterations: 500, starts: 1, seed: 1 };
+        for is_weighted in [false, true] {
+            let (mut sums, mut mean_m2) = ([[0.0; 3]; 20], 0.0);
+            for class in 0..200 {
+                let (mut rng, mut responses) = (stream(3, class), crate::Responses::new(8));
+                for shares in [[0.6, 0.15, 0.15, 0.1], [0.1, 0.15, 0.15, 0.6]] {
+                    let truth = Model::listed(&test, &success, &shares).unwrap();
+                    responses.append(truth.students(750, &mut rng).1.responses()).unwrap();
+                }
+                let weights = (0..1500).filter(|_| is_weighted).map(|row| [1.0, 1.0, 9.0][row % 3]);
+                let context = crate::observations::Context {
+                    groups: (0..1500).map(|row| Some(row / 750)).collect(),
+                    weights: weights.collect(),
+                    sittings: Vec::new(),
+                };
+                let students = Observations::from(responses).with(context).unwrap();
+                let fit = em::fit(&test, &students, settings, nobody).unwrap().0.model;
+                mean_m2 += m2(&fit, model, &students, nobody).unwrap().m2 / 200.0;
+                let root = spread(&fit, model, &students, nobody).unwrap().root;
+                for (cell, sums) in sums.iter_mut().enumerate() {
+                    let (p, row) = (fit.draws()[0].success[cell], root.row(cell));
+                    *sums = [sums[0] + p, sums[1] + p * p, sums[2] + row.dot(&row)];
+                }
+            }
+            assert!(is_weighted || (mean_m2 - 17.0).abs() < 1.3, "M2 averages {mean_m2}");
+            for [mean, square, claimed] in sums.map(|sums| sums.map(|sum| sum / 200.0)) {
+                let ratio = (claimed / (square - mean * mean)).sqrt();
+                assert!((0.83..1.2).contains(&ratio), "they are off by {ratio}");
+            }
+        }
+    }
+
+    #[test]
     fn standard_errors_are_the_scatter_of_the_estimates() {
         for (model, missing) in [(ItemModel::Gdina, 0.0), (ItemModel::Rrum, 0.2)] {
             let mut sums = [[0.0; 3]; 20];

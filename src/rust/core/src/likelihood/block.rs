@@ -10,7 +10,8 @@ use crate::{Progress, Result};
 #[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
     pub sample: &'a Sample<'a>,
-    /// One line.
+    pub stride: usize,
+    /// A line for each group.
     pub shares: &'a [f64],
     /// A line for each node.
     pub products: &'a [f64],
@@ -19,7 +20,7 @@ pub(super) struct Inputs<'a> {
 
 pub(super) struct Block {
     pub rows: Range<usize>,
-    /// A line for each node: the students who pass through it.
+    /// A line for each node and group: the students who pass through it.
     pub weights: Buffer<f64>,
     /// One row's joint probabilities.
     pub line: Buffer<f64>,
@@ -29,8 +30,8 @@ impl Block {
     /// Adds each row's posterior to its leaves, and returns the rows' log-likelihood.
     #[inline(always)]
     pub fn weigh_leaves<S: Simd>(&mut self, simd: S, inputs: Inputs) -> Result<f64> {
-        let stride = inputs.shares.len();
-        for part in self.weights[..inputs.sample.tree.nodes.len() * stride].chunks_mut(1 << 20) {
+        let stride = inputs.stride;
+        for part in self.weights[..inputs.sample.n_lines() * stride].chunks_mut(1 << 20) {
             inputs.progress.check()?;
             part.fill(0.0);
         }
@@ -48,17 +49,21 @@ impl Block {
     fn weigh_in_runs<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        Inputs { sample, shares, products, progress }: Inputs,
+        Inputs { sample, shares, products, progress, .. }: Inputs,
         width: usize,
     ) -> Result<f64> {
-        let (shares, products) =
-            (&Vector::slice(simd, shares)[..width], Vector::slice(simd, products));
+        let (all_shares, products) = (Vector::slice(simd, shares), Vector::slice(simd, products));
         let weights = Vector::slice_mut(simd, &mut self.weights);
         let line = &mut Vector::slice_mut(simd, &mut self.line)[..width];
         let mut likelihood = LogProduct::default();
         for row in self.rows.clone() {
             progress.check()?;
             let (all_leaves, students) = (sample.tree.leaves(row), sample.students[row]);
+            if students == 0.0 {
+                continue;
+            }
+            let group = sample.groups.get(row).map(|&group| group as usize);
+            let shares = &all_shares[group.unwrap_or(0) * width..][..width];
             let (mut leaves, mut total) = (all_leaves, None);
             while !leaves.is_empty() {
                 let safe;
@@ -67,21 +72,30 @@ impl Block {
                 likelihood.multiply(factor, students);
                 total = Some(factor);
             }
-            let scale = Vector::splat(simd, f64::from(students) / total.unwrap_or(1.0));
+            let scale = Vector::splat(simd, students / total.unwrap_or(1.0));
             for run in 0..width / N {
                 let mut posterior = [scale; N];
                 for index in 0..N {
                     posterior[index] = scale * line[run * N + index];
                 }
                 for &leaf in all_leaves {
-                    let sums = &mut weights[leaf as usize * width + run * N..][..N];
-                    for index in 0..N {
-                        sums[index] = sums[index] + posterior[index];
-                    }
+                    add_run(&mut weights[leaf as usize * width + run * N..], &posterior);
+                }
+                if let Some(group) = group {
+                    let own = sample.tree.nodes.len() + group;
+                    add_run(&mut weights[own * width + run * N..], &posterior);
                 }
             }
         }
         Ok(likelihood.log())
+    }
+}
+
+#[inline(always)]
+fn add_run<S: Simd, const N: usize>(sums: &mut [Vector<f64, S>], run: &[Vector<f64, S>; N]) {
+    let sums = &mut sums[..N];
+    for index in 0..N {
+        sums[index] = sums[index] + run[index];
     }
 }
 
@@ -137,9 +151,9 @@ impl Default for LogProduct {
 
 impl LogProduct {
     #[inline(always)]
-    fn multiply(&mut self, probability: f64, times: u32) {
-        if times > 1 || probability < 1e-100 {
-            self.log += f64::from(times) * probability.ln();
+    fn multiply(&mut self, probability: f64, times: f64) {
+        if times != 1.0 || probability < 1e-100 {
+            self.log += times * probability.ln();
             return;
         }
         self.pending *= probability;

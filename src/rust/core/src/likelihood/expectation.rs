@@ -24,6 +24,7 @@ const BLOCKS_BYTES: usize = 1 << 30;
 pub struct Counts {
     /// Wrong and right answers in each cell.
     pub answers: Vec<[f64; 2]>,
+    /// By group and then profile.
     pub profiles: Vec<f64>,
     pub log_likelihood: f64,
 }
@@ -33,7 +34,7 @@ pub struct Expectation<'a> {
     sample: &'a Sample<'a>,
     /// One step can take many seconds, so it looks out for being cancelled.
     progress: Progress<'a>,
-    /// The profiles with a share above zero.
+    /// The profiles with a share above zero in some group.
     live: Vec<usize>,
     stride: usize,
     shares: Buffer<f64>,
@@ -47,7 +48,7 @@ pub struct Expectation<'a> {
 impl<'a> Expectation<'a> {
     pub fn new(sample: &'a Sample<'a>, progress: Progress<'a>) -> Self {
         let (n_rows, empty) = (sample.students.len(), || Buffer::zeros(0));
-        let block_bytes = sample.tree.nodes.len() * sample.space.n_profiles() * size_of::<f64>();
+        let block_bytes = sample.n_lines() * sample.space.n_profiles() * size_of::<f64>();
         let n_blocks =
             1 << (n_rows / BLOCK_ROWS).min(BLOCKS_BYTES / block_bytes).clamp(1, MAX_BLOCKS).ilog2();
         let blocks = (0..n_blocks).map(|block| Block {
@@ -72,7 +73,8 @@ impl<'a> Expectation<'a> {
         self.sample.n_students
     }
 
-    /// Every probability of `success` must lie between 1e-4 and 1 - 1e-4.
+    /// Every probability of `success` must lie between 1e-4 and 1 - 1e-4. `shares` are of all
+    /// students, by group and then profile, so the likelihood is that of their groups too.
     pub fn counts(&mut self, success: &[f64], shares: &[f64]) -> Result<Counts> {
         vectorize!(|simd| self.counts_with(simd, success, shares))
     }
@@ -83,7 +85,8 @@ impl<'a> Expectation<'a> {
         self.multiply_down_the_tree(simd)?;
         let inputs = Inputs {
             sample: self.sample,
-            shares: &self.shares[..self.stride],
+            stride: self.stride,
+            shares: &self.shares,
             products: &self.products,
             progress: self.progress,
         };
@@ -99,8 +102,11 @@ impl<'a> Expectation<'a> {
         self.sum_up_the_tree(simd)?;
 
         let mut profiles = vec![0.0; shares.len()];
-        for (&profile, &students) in self.live.iter().zip(self.blocks[0].weights.iter()) {
-            profiles[profile] = students;
+        let Sample { space, tree, groups, .. } = self.sample;
+        let first = if groups.is_empty() { AnswerTree::ROOT } else { tree.nodes.len() };
+        let lines = self.blocks[0].weights[first * self.stride..].chunks_exact(self.stride);
+        for (group, line) in profiles.chunks_exact_mut(space.n_profiles()).zip(lines) {
+            self.live.iter().zip(line).for_each(|(&profile, &students)| group[profile] = students);
         }
         Ok(Counts {
             answers: self.answers_by_cell(),
@@ -111,16 +117,18 @@ impl<'a> Expectation<'a> {
 
     fn load(&mut self, success: &[f64], shares: &[f64]) -> Result<()> {
         let (space, n_nodes) = (self.sample.space, self.sample.tree.nodes.len());
-        self.live = (0..shares.len()).filter(|&profile| shares[profile] > 0.0).collect();
+        let groups = shares.chunks_exact(space.n_profiles());
+        let is_live = |&profile: &usize| groups.clone().any(|shares| shares[profile] > 0.0);
+        self.live = (0..space.n_profiles()).filter(is_live).collect();
         // Long lines are walked four of the widest vectors at a time.
         let stride = padded::<f64>(self.live.len());
         let stride = if stride > 16 { stride.next_multiple_of(32) } else { stride };
         self.stride = stride;
-        make_room(&mut self.shares, stride)?;
+        make_room(&mut self.shares, groups.len() * stride)?;
         make_room(&mut self.terms, 2 * space.test().n_items() * stride)?;
         make_room(&mut self.products, n_nodes * stride)?;
         for block in &mut self.blocks {
-            make_room(&mut block.weights, n_nodes * stride)?;
+            make_room(&mut block.weights, self.sample.n_lines() * stride)?;
             make_room(&mut block.line, stride)?;
         }
 
@@ -134,10 +142,9 @@ impl<'a> Expectation<'a> {
             }
         }
         self.shares.fill(0.0);
-        self.shares
-            .iter_mut()
-            .zip(&self.live)
-            .for_each(|(share, &profile)| *share = shares[profile]);
+        for (line, shares) in self.shares.chunks_exact_mut(stride).zip(groups) {
+            line.iter_mut().zip(&self.live).for_each(|(share, &profile)| *share = shares[profile]);
+        }
         self.products[AnswerTree::ROOT * stride..][..stride].fill(1.0);
         Ok(())
     }
@@ -165,7 +172,7 @@ impl<'a> Expectation<'a> {
         let (first, others) = self.blocks.split_first_mut().expect("there is a block");
         for other in others {
             self.progress.check()?;
-            add(simd, &mut first.weights, &other.weights[..nodes.len() * stride]);
+            add(simd, &mut first.weights, &other.weights[..self.sample.n_lines() * stride]);
         }
         self.terms[..2 * self.sample.space.test().n_items() * stride].fill(0.0);
         for (index, node) in nodes.iter().enumerate().skip(1).rev() {

@@ -70,6 +70,17 @@ impl Collapsed {
         self.row_of.len()
     }
 
+    /// The students behind each row, by sampling weights that average 1 among those who answered.
+    pub fn weighted_counts(&self) -> Result<Vec<f64>> {
+        let count = |row: usize| f64::from(self.counts[row]);
+        let weighted = |row: usize| count(row) * self.rows.context.weight(row);
+        let answering =
+            || (0..self.counts.len()).filter(|&row| self.rows.responses.row(row).n_answers() > 0);
+        let (n, total) = (answering().map(count).sum::<f64>(), answering().map(weighted).sum::<f64>());
+        let scale = if total > 0.0 { n / total } else { 1.0 };
+        memory::collect((0..self.counts.len()).map(|row| scale * weighted(row)))
+    }
+
     /// Each row, once for every student who gave it.
     pub fn sorted_rows(&self) -> impl Iterator<Item = usize> + '_ {
         let rows = self.counts.iter().enumerate();
