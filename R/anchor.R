@@ -43,7 +43,7 @@ prepare_anchor <- function(anchor, input, call) {
       call
     )
   }
-  c(list(model = earlier$model), places)
+  c(list(model = earlier$model, n_answered = answers_behind(earlier)), places)
 }
 
 # The number of each of `items` in the anchor, or NA. One that nobody answered there has nothing to

@@ -6,11 +6,14 @@
 #' The fits must be to the same answers from the same students, with the same skills. Students,
 #' items and skills are paired by name. Each fit must be a special case of the largest: by its
 #' item model (all are special cases of G-DINA), by a Q-matrix with fewer entries (for G-DINA and
-#' the additive models), or by a hierarchy that permits fewer profiles. Anything else is an error:
-#' compare such fits by `AIC()` or `BIC()`.
+#' the additive models), by a hierarchy that permits fewer profiles, or by having no `group`, or
+#' groups that merge the other's. Anything else is an error: compare such fits by `AIC()` or
+#' `BIC()`. Fits with sampling weights have no such test.
 #'
 #' A hierarchy puts some shares at 0, which is on the boundary of the larger model. The statistic is
-#' then not chi-squared, and the p-value tends to be too large. The table's heading says so.
+#' then not chi-squared, and the p-value tends to be too large. The table's heading says so. It
+#' also says when a group of the largest model has fewer than five students to a profile, which is
+#' too few for the test.
 #'
 #' If the largest model has the lower likelihood, it stopped at a local maximum. That test is `NA`,
 #' with a warning of class `dualqnet_warning_local_maximum`.
@@ -50,9 +53,17 @@ anova.dualqnet_fit <- function(object, ...) {
         "boundary of 0, so the chi-squared p-value is only a guide, and tends to be too large."
       ))
     },
+    small_group_lines(fits[[largest]]),
     ""
   )
   structure(ratio_tests(fits), heading = heading, class = c("anova", "data.frame"))
+}
+
+small_group_lines <- function(fit) {
+  groups <- fit$observations$context$group
+  if (any(groups > 1) && min(tabulate(groups)) < 5 * nrow(fit$model$population$values)) {
+    strwrap("Some groups have few students for their shares, so the p-value is only a guide.")
+  }
 }
 
 # An argument goes by its name, or else by its code if that is short.
@@ -67,7 +78,8 @@ open_maximum <- function(fit, label, call) {
     abort_argument(fit, "a fit from `fit_cdm()`", label, call)
   }
   fit <- calibration_of(open_fit(fit, call))
-  why_not <- why_not_maximum(fit)
+  why_not <- why_not_maximum(fit) %||%
+    if (is_weighted(fit$observations)) "with sampling weights, it has only a pseudo-likelihood"
   if (!is.null(why_not)) {
     abort_dualqnet(
       c(

@@ -22,6 +22,7 @@ fit_bayes <- function(input, control, call = rlang::caller_env(), anchor = NULL)
   )
   fit$cohort_rates <- if (!is.null(fit$model$cohorts)) found$rates
   fit$anchored <- if (!is.null(anchor)) !is.na(anchor$items)
+  fit$drift <- if (!is.null(anchor)) find_drift(fit, anchor, call)
   prob <- fill_unknown(fit$prob, observations, fit$model)
   fit$certainty <- judge_classes(fit, prob, call)
   fit$prob <- prob

@@ -5,12 +5,14 @@
 #' likelihood of its calibration.
 #'
 #' For maximum likelihood, the degrees of freedom are the item parameters plus the permissible
-#' profiles less one, as in the GDINA package.
+#' profiles less one for each group, as in the GDINA package. With sampling weights it maximises a
+#' weighted sum, which is no likelihood: `logLik()` gives that sum, and no degrees of freedom, so
+#' that AIC and BIC are `NA`. In every other case, each student counts once.
 #'
 #' For a Bayesian fit, each student's probability is averaged over the posterior draws. That is no
 #' maximum, so compare it with other models on `newdata` that none of them was fitted to, and not
 #' by AIC or BIC. With so many skills that profiles are not listed, the sum is out of reach, and
-#' `logLik()` gives an error.
+#' `logLik()` gives an error. So it does for students who are followed over occasions.
 #'
 #' @inheritParams coef.dualqnet_cdm
 #' @param object A fit from [fit_cdm()] or [dualqnet()], or the model of a simulation. `nobs()`
@@ -37,12 +39,26 @@ logLik.dualqnet_cdm <- function(object, newdata = NULL, ...) {
   } else {
     read_observations(newdata, fit, call)
   }
+  if (is_followed(observations, fit$model)) {
+    abort_dualqnet(c("This fit has no likelihood.", i = "With occasions, {no_path_sum}."), "time")
+  }
   value <- fit[["log_lik"]]
   if (!is.null(newdata) || !isTRUE(is.finite(value))) {
     value <- sum(score_model(fit$model, observations, call)$log_lik)
   }
-  df <- fit[["df"]] %||% NA_integer_
+  df <- likelihood_df(fit)
   structure(value, df = df, nobs = sum(has_answers(observations)), class = "logLik")
+}
+
+is_followed <- function(observations, model) {
+  isTRUE(model$cohorts$n_occasions > 1) && !is.null(observations$context$occasion)
+}
+
+no_path_sum <- "a student has too many paths of profiles to sum over"
+
+# A pseudo-likelihood has no penalty that its number of parameters would give.
+likelihood_df <- function(calibration) {
+  if (is_weighted(calibration$observations)) NA_integer_ else calibration[["df"]] %||% NA_integer_
 }
 
 #' @rdname logLik.dualqnet_cdm

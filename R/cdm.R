@@ -42,6 +42,16 @@
 #' 8,388,608, which is 256 items at 15 skills. For every model, students times skills may be at
 #' most 100 million.
 #'
+#' @section Maximum likelihood with groups and weights:
+#' With `group`, the items are common and each group has free shares, as in GDINA's multiple-group
+#' model. Nothing is pooled, so a small group's shares are fitted to its very students, and their
+#' probabilities are too sure: for classes, use the Bayesian model. Groups times profiles may be at
+#' most 2,097,152. [anova()][anova.dualqnet_fit] tests whether groups differ.
+#'
+#' With `weights`, each student's log-likelihood counts by their weight, scaled to average 1. That
+#' is a pseudo-likelihood: standard errors allow for it, and there is no AIC, BIC, `anova()` or M2.
+#' `time` and `anchor` need the Bayesian model.
+#'
 #' @inheritParams dualqnet_input
 #' @param model The model: see below.
 #' @param hierarchy Prerequisites among the skills, from [skill_hierarchy()], or `NULL` for none.
@@ -77,6 +87,9 @@ fit_cdm <- function(responses, q,
   model <- rlang::arg_match(model)
   check_control(control, "dualqnet_cdm_control", "cdm_control")
   context <- context_columns(group, time, weights)
+  if (model != "bayes") {
+    check_em_takes(c(names(context), if (!is.null(anchor)) "anchor"), call)
+  }
   data <- prepare_data(responses, q, id, missing, context, max_score, call)
   data <- with_steps_of(anchor, data, "anchor", call)
   prerequisites <- prepare_hierarchy(hierarchy, colnames(data$q), call = call)
@@ -85,12 +98,11 @@ fit_cdm <- function(responses, q,
   if (model == "bayes") {
     return(fit_bayes(input, control, call, prepare_anchor(anchor, input, call)))
   }
-  check_em_takes(c(names(input$blueprint$context$columns), if (!is.null(anchor)) "anchor"), call)
   fit_em(input, model, control, call)
 }
 
 check_em_takes <- function(arguments, call) {
-  refused <- intersect(arguments, c("group", "weights", "time", "anchor"))
+  refused <- intersect(arguments, c("time", "anchor"))
   if (length(refused) > 0) {
     abort_dualqnet(
       c("Maximum likelihood does not take {.arg {refused}}.", i = "Use {.code model = \"bayes\"}."),
@@ -164,6 +176,7 @@ why_not_maximum <- function(fit) {
 fit_em <- function(input, model, control, call = rlang::caller_env()) {
   test <- input$test
   n_profiles <- nrow(list_profiles(test$prerequisites))
+  check_em_groups(input, n_profiles, call)
   control <- with_em_defaults(control, length(input$observations$ids), n_profiles)
   found <- run_job(rust_fit_em(test, input$observations, model, control), "Fitting", call)
   if (!found$converged) {
@@ -181,6 +194,17 @@ fit_em <- function(input, model, control, call = rlang::caller_env()) {
     iterations = found$iterations,
     control = control
   )
+}
+
+# Every start of EM keeps several copies of the shares.
+most_free_shares <- 2^21
+
+check_em_groups <- function(input, n_profiles, call) {
+  check_size(
+    as.double(cohort_shape(input$blueprint)[["groups"]]) * n_profiles, most_free_shares,
+    "For maximum likelihood, groups times profiles", "Use {.code model = \"bayes\"}.", call
+  )
+  check_has_weight(input$observations, call)
 }
 
 with_em_defaults <- function(control, n_students, n_profiles) {

@@ -21,7 +21,7 @@
 #'   * `"items"`: `item`, `n_answered`, `rest_cor`, `srmsr`, `srmsr_chance` and `srmsr_excess`.
 #'   * `"pairs"`: `item_1`, `item_2`, `n_answered` (the students who answered both), their `cor`,
 #'     the `model_cor` and the `residual`. A pair without a correlation has no row.
-#'   * `"students"`: `student`, `n_answered`, `n_unexpected` and `surprise`.
+#'   * `"students"`: `student`, any `time`, `n_answered`, `n_unexpected` and `surprise`.
 #'
 #'   `plot()` and `autoplot()` return a ggplot object. `print()` returns `x`, invisibly.
 #' @examples
@@ -57,7 +57,8 @@ print.dualqnet_fit_check <- function(x, ...) {
   writeLines(c(
     heading_lines(paste("Fit of the", lower_first(x$label)), x$counts, x$n_prerequisites),
     "",
-    wrap(c(chance_sentence(test), m2_sentence(test), contest_sentence(test), overfit_sentence(x))),
+    wrap(c(chance_sentence(test), m2_sentence(test), contest_sentence(test))),
+    wrap(c(overfit_sentence(x), advantage_sentence(x))),
     "",
     flagged_item_lines(x$items),
     flagged_pair_lines(x$pairs, x$items),
@@ -119,6 +120,12 @@ overfit_sentence <- function(x) {
   }
 }
 
+advantage_sentence <- function(x) {
+  if (isTRUE(x$test$predicts_better == "skills") && length(x$advantages) > 0) {
+    paste0("The skills also draw on ", join_words(x$advantages), ", and one ability does not.")
+  }
+}
+
 flagged_item_lines <- function(items) {
   shown <- worst_flagged(items, items$srmsr_excess + has_problem(items, "miskeyed"))
   c(
@@ -144,7 +151,7 @@ flagged_pair_lines <- function(pairs, items) {
 flagged_student_lines <- function(students) {
   shown <- worst_flagged(students, -students$p_value)
   flag_lines(students, "student", left = 1:2, list(
-    shown$student,
+    sitting_names(shown$student, if (!is.null(shown[["time"]])) occasion_text(shown$time)),
     sprintf("%d of %d answers were unexpected", shown$n_unexpected, shown$n_answered)
   ))
 }

@@ -15,6 +15,10 @@
 #' test. The replicates take gaps to be unrelated to skill, so an adaptive test can be flagged
 #' although its model is right.
 #'
+#' Each row of a replicate comes from its own group and occasion, so these may differ in mastery and
+#' take different items. Correlations follow the sampling weights. Replicates bear the uncertainty
+#' of an `anchor`'s items. A student is checked on each occasion by itself.
+#'
 #' Known labels play no part. The result does not depend on R's random numbers, which it leaves
 #' alone, on the number of threads, or on the order of the students, items or skills.
 #'
@@ -26,7 +30,8 @@
 #' ones, and may differ from that of `summary()` in the third decimal.
 #'
 #' A maximum-likelihood fit also gets the limited-information test M2 (Maydeu-Olivares and Joe,
-#' 2006), and RMSEA2 with its 90% interval.
+#' 2006), and RMSEA2 with its 90% interval. It pools any groups, and is `NA` if they have missing
+#' answers or under five students to a share, and with sampling weights.
 #'
 #' @section Skills or one ability:
 #' Each student's answers are dealt into five folds. The same kind of diagnostic model, and a
@@ -34,7 +39,8 @@
 #' predict it from the student's other answers. A Bayesian model is fitted without one fold. For
 #' maximum likelihood, folds take turns until 5,000 answers have been held out. A test with over
 #' 200,000 answers, and over 500 to an item, is first cut down to a sample of its students. A
-#' `calibration` that was made elsewhere counts only for its kind of model.
+#' `calibration` that was made elsewhere counts only for its kind of model. The diagnostic model
+#' keeps its groups, occasions and anchor, which the 2PL model lacks. Neither has sampling weights.
 #'
 #' The error is the Brier score: the mean squared difference between an answer and its predicted
 #' chance. The models do *about as well* when their errors are within two standard errors. If one
@@ -89,7 +95,8 @@ check_fit <- function(fit) {
     calibration$model, fit$observations,
     item_model = if (!calibration$method %in% c("bayes", "true")) calibration$method,
     # A model that was made elsewhere comes without settings.
-    is_fitted = !is.null(calibration[["control"]])
+    is_fitted = !is.null(calibration[["control"]]),
+    anchored = anchored_items(calibration)
   )
   found <- run_job(started, "Checking the fit", call)
   structure(
@@ -99,10 +106,11 @@ check_fit <- function(fit) {
       n_prerequisites = nrow(fit$test$prerequisites),
       answers_per_parameter = sum(count_answers(fit$observations)) / calibration$df,
       steps = fit$test$steps,
+      advantages = contest_advantages(calibration),
       test = checked_test(found, limited_information(fit, call)),
       items = checked_items(found$items, item_table(fit)),
       pairs = checked_pairs(found$pairs, rownames(fit$test$q)),
-      students = checked_students(found$students, fit$observations)
+      students = checked_students(found$students, fit$observations, fit$blueprint)
     ),
     class = "dualqnet_fit_check"
   )
@@ -115,12 +123,19 @@ check_checkable <- function(fit, call) {
   if (!any(has_answers(fit$observations))) {
     abort_dualqnet("This model holds no answers, so it has none to check.", "empty", call)
   }
+  check_has_weight(fit$observations, call)
   n_items <- nrow(fit$test$q)
   size <- as.double(nrow(fit$prob)) * n_items
   advice <- "Check a fit to a sample of the students, or to some of the items."
   check_size(n_items, most_correlated_items, "The number of items", advice, call)
   check_size(size, most_probabilities, "Students times items", advice, call)
   check_size(size * n_items, most_pair_comparisons, "Students times squared items", advice, call)
+}
+
+# What the skills draw on, and one ability does not.
+contest_advantages <- function(calibration) {
+  has <- c(cohort_shape(calibration$blueprint) > 1, length(anchored_items(calibration)) > 0)
+  c("the groups", "the other occasions", "the anchor")[has]
 }
 
 checked_test <- function(found, m2) {
@@ -175,12 +190,14 @@ checked_pairs <- function(found, items) {
   )
 }
 
-checked_students <- function(found, observations) {
+checked_students <- function(found, observations, blueprint) {
   note <- rep(NA_character_, length(observations$ids))
   note[is.na(found$surprise)] <- "no answer had odds to go against"
   note[!has_answers(observations)] <- "no answers"
+  rows <- list(student = observations$ids)
+  rows$time <- blueprint$context$occasions[observations$context$occasion]
   data.frame(
-    student = observations$ids,
+    rows,
     n_answered = count_answers(observations),
     n_unexpected = as.integer(found$n_unexpected),
     surprise = nan_to_na(found$surprise),

@@ -13,7 +13,8 @@
 #'
 #' An entry is suggested if its probability is above 0.5. Every item keeps a skill, and every skill
 #' keeps at least half of its items, so that it still means what you meant. Items with more than 6
-#' skills are not checked.
+#' skills are not checked, and nor are those that are shared with an `anchor`: check them on the
+#' earlier fit. The critic takes all groups and occasions together, without sampling weights.
 #'
 #' Where skills overlap in meaning, as symptoms do, many entries may be added. That says that the
 #' skills are hard to tell apart, more than that those entries are mistakes.
@@ -53,6 +54,7 @@ check_q <- function(fit, fixed = NULL, seed = 1) {
   check_has_students(calibration$prob, call)
   given <- calibration$test$q
   fixed <- prepare_fixed(fixed, calibration$test, call)
+  fixed[anchored_items(calibration), ] <- 1L
   started <- rust_validate_q(calibration$test, calibration$observations, fixed, seed)
   found <- lapply(run_job(started, "Checking the Q-matrix", call), `dimnames<-`, dimnames(given))
   steps <- calibration$test$steps
@@ -106,7 +108,7 @@ refit_on <- function(calibration, q, call) {
   input$test$q <- q
   control <- calibration[["control"]]
   if (is.null(control) || calibration$method == "bayes") {
-    fit_bayes(input, control %||% cdm_control(), call)
+    fit_bayes(input, control %||% cdm_control(), call, own_anchor(calibration))
   } else {
     fit_em(input, calibration$method, control, call)
   }

@@ -13,7 +13,9 @@
 #' The information matrix is the sum of the outer products of the students' scores. It is complete:
 #' it spans all items and the shares of the profiles (Philipp et al., 2018). This is `SE.type = 3`
 #' in the GDINA package, whose default of 2 treats the shares as known and so gives smaller errors.
-#' Missing answers are left out, as they are from the likelihood.
+#' Missing answers are left out, as they are from the likelihood. Each group adds its own shares.
+#' With sampling weights the covariance is the sandwich, for students who were sampled one by one:
+#' it knows nothing of strata or clusters.
 #'
 #' An interval is the estimate plus or minus a normal quantile times the standard error, cut off at
 #' 0 and 1 for a probability. That is large-sample theory: on a class, use a Bayesian fit.

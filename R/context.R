@@ -43,6 +43,16 @@ without_context <- function(observations) {
   observations
 }
 
+is_weighted <- function(observations) {
+  !is.null(observations$context$weights)
+}
+
+check_has_weight <- function(observations, call) {
+  if (is_weighted(observations) && all(observations$context$weights[has_answers(observations)] == 0)) {
+    abort_dualqnet("Some student with an answer must have a weight above 0.", "weights", call)
+  }
+}
+
 # The column means of some `rows` of a table, by their sampling weights.
 weighted_rates <- function(prob, observations, rows = TRUE) {
   weights <- observations$context$weights[rows]

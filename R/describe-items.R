@@ -10,7 +10,7 @@ item_table <- function(fit) {
     discrimination = ends$all - ends$none,
     rest_cor = nan_to_na(observed$rest_cor)
   )
-  items$note <- item_notes(items, observed)
+  items$note <- item_notes(items, c(observed, list(drifted = drift_of(fit)$item)))
   items
 }
 
@@ -36,13 +36,15 @@ item_problems <- c(
   all_wrong = "everyone got it wrong",
   alone = "nothing to compare it with",
   miskeyed = "may be miskeyed",
-  weak = "measures little"
+  weak = "measures little",
+  drifted = "has drifted since the anchor"
 )
 
 item_notes <- function(items, faults) {
   problem <- rep(NA_character_, nrow(items))
   problem[is.na(items$rest_cor)] <- "alone"
   problem[faults$weak] <- "weak"
+  problem[faults$drifted] <- "drifted"
   problem[faults$miskeyed] <- "miskeyed"
   problem[items$p_right %in% 0] <- "all_wrong"
   problem[items$p_right %in% 1 & is.na(items$rest_cor)] <- "all_right"

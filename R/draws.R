@@ -18,7 +18,8 @@
 #'   * `success[item,skills]`: the chance of a right answer with just those of the item's skills,
 #'     such as `success[item07,add+simplify]` or `success[item07,(none)]`.
 #'   * `rate[skill]`: the share of the population who have mastered an assessed skill. With both a
-#'     hierarchy and too many profiles to list, it comes from 32,768 drawn ones.
+#'     hierarchy and too many profiles to list, it comes from 32,768 drawn ones. Groups and
+#'     occasions are pooled here and in `share`: `tidy(fit, "rates")` has each one's.
 #'   * `share[skills]`: the share with just those skills, where profiles are listed.
 #'
 #'   Commas and square brackets in a name become `_`, and a name that is a number follows `item` or

@@ -8,7 +8,11 @@ rust_judge_classes <- function(classes, posterior, own) .Call(wrap__rust_judge_c
 
 rust_consistency <- function(posterior) .Call(wrap__rust_consistency, posterior)
 
-rust_check_fit <- function(model, observations, item_model, is_fitted) .Call(wrap__rust_check_fit, model, observations, item_model, is_fitted)
+rust_check_fit <- function(model, observations, item_model, is_fitted, anchored) .Call(wrap__rust_check_fit, model, observations, item_model, is_fitted, anchored)
+
+rust_check_dif <- function(model, observations) .Call(wrap__rust_check_dif, model, observations)
+
+rust_check_drift <- function(model, observations, n_earlier) .Call(wrap__rust_check_drift, model, observations, n_earlier)
 
 rust_item_statistics <- function(test, observations) .Call(wrap__rust_item_statistics, test, observations)
 

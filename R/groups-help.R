@@ -9,6 +9,7 @@
 #' each other by as much as the data say: fully where they do not differ, and hardly where they are
 #' large and unlike. A group may have one student. Read the groups' rates from
 #' `tidy(fit, "rates")`. Averaging the students of a fit *without* `group` understates every gap.
+#' [check_dif()] finds items that work differently in a group.
 #'
 #' A student's group is evidence about them, so two students with the same answers can get
 #' different results. That makes results right more often. Where it would be unfair, as in marks
@@ -40,7 +41,7 @@
 #' @section Weights:
 #' Sampling weights act on the estimates and on every mastery rate. Their scale changes nothing:
 #' within each group they are scaled to sum to Kish's effective number of students. A student of
-#' weight 0 is scored, and counts for nothing.
+#' weight 0 is scored, and counts for nothing. For maximum likelihood, see [fit_cdm()].
 #'
 #' @section Intervals:
 #' A rate is the (weighted) share of *these* students who hold the skill, and its interval is for
@@ -55,6 +56,7 @@
 #'
 #' Items and skills pair by name, and a shared item must need the same skills in both. New answers
 #' never move a shared item, so the anchor should be the larger or the more typical sample.
+#' [`print()` and `summary()`][summary.dualqnet_fit] point out a shared item that has drifted.
 #'
 #' @section Limits:
 #' 200 occasions. Groups times occasions times skills may be at most 250,000.

@@ -40,13 +40,27 @@ why_m2_is_out_of_reach <- function(fit) {
   n_items <- nrow(fit$test$q)
   answers <- count_answers(fit$observations)
   comparisons <- choose(n_items + 1, 2)^2 / 2 * length(answers)
-  if (n_items > most_m2_items) {
+  n_answered <- count_items_answered(fit$observations, fit$test)
+  has_gaps <- any(n_answered > 0 & n_answered < length(item_names(fit$test)))
+  if (is_weighted(fit$observations)) {
+    "it does not allow for sampling weights"
+  } else if (!is.null(fit$model$cohorts) && has_gaps) {
+    "it pools the groups, which is sound only if no answers are missing"
+  } else if (has_small_groups(fit)) {
+    "the groups have too few students for their shares"
+  } else if (n_items > most_m2_items) {
     paste("the test has", n_items, "items, and M2 takes at most", most_m2_items)
   } else if (fit$df > inference_limits$parameters) {
     paste("the model has", fit$df, "parameters, and M2 takes at most", inference_limits$parameters)
   } else if (any(answers < n_items) && comparisons > most_m2_comparisons) {
     "there are too many students and items for M2 to allow for the missing answers"
   }
+}
+
+# With fewer students to a share, on average, the shares follow the students and bend the items.
+has_small_groups <- function(fit) {
+  cohorts <- fit$model$cohorts
+  !is.null(cohorts) && sum(has_answers(fit$observations)) < 5 * nrow(cohorts$values)
 }
 
 # The noncentrality under which a chi-squared variable is below `statistic` with this `chance`,

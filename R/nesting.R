@@ -48,6 +48,9 @@ why_not_nested <- function(small, large) {
   if (!setequal(skills, colnames(large$test$q))) {
     return("their skills differ")
   }
+  if (!merges_groups(small$observations, large$observations)) {
+    return("it sets apart students who share a group in the other")
+  }
   profiles <- list_profiles(small$test$prerequisites)
   colnames(profiles) <- skills
   permitted <- profile_names(list_profiles(large$test$prerequisites))
@@ -61,6 +64,13 @@ why_not_nested <- function(small, large) {
   if (!all(is_nested)) {
     paste("the other cannot match its model of", quote_names(items[!is_nested], 4))
   }
+}
+
+# Whether each group of `other` lies within one of these, for the same students.
+merges_groups <- function(observations, other) {
+  own <- observations$context$group[match(other$ids, observations$ids)]
+  theirs <- other$context$group %||% rep(1L, length(other$ids))
+  all(own == own[match(theirs, theirs)])
 }
 
 # How a fit's model of an `item` treats `profiles`: which of its skills they have `held`, and a

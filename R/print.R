@@ -26,6 +26,7 @@ print.dualqnet_fit <- function(x, ...) {
     label_sentence(fit),
     poor_skill_sentence(skills),
     item_sentences(items, "miskeyed"),
+    drift_sentence(fit),
     doubt_sentences(fit),
     convergence_sentence(fit),
     network_gap_sentence(fit),

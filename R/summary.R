@@ -56,6 +56,14 @@
 #' the others. Neither note is given to an item whose correlation with the items that share a skill
 #' with it is 0.15 or more, as happens among loosely related skills.
 #'
+#' An item that is shared with an `anchor` *has drifted* if it is now at least 0.8 logits harder or
+#' easier for students with the same skills, and significantly so at 5%. It is measured as in
+#' [check_dif()], against the other shared items, of which there must be three, and allows for what
+#' the anchor was unsure of. So a class that is weak throughout is not drift.
+#'
+#' Apart from guess and slip, these statistics describe the rows as they are: all groups and
+#' occasions together, without sampling weights.
+#'
 #' @section Doubts:
 #' A Bayesian fit questions its own assumptions: see [bayes_calibration]. `print()` and `summary()`
 #' say when the data doubt
@@ -72,6 +80,8 @@
 #' over the \eqn{P} pairs of items that have a correlation \eqn{r} among the students who
 #' answered both. \eqn{\hat\rho}{rho} is the correlation that the model implies at its estimates
 #' or posterior means. Where there are too many profiles to list, it comes from 32,768 drawn ones.
+#' With groups, occasions or weights, it comes from profiles drawn for the very students who
+#' answered the pair, and both correlations are weighted.
 #' Values below 0.05 are usually taken as good, but sampling alone adds up to about
 #' \eqn{1 / \sqrt{n}}{1 / sqrt(n)} when \eqn{n} students answer each pair. It is `NA` with more than
 #' 2,000 items, or where students times squared items pass 500 billion.
@@ -126,6 +136,7 @@ summary.dualqnet_fit <- function(object, ...) {
         unassessed_sentence(fit),
         inferred_sentence(fit, items),
         item_sentences(items),
+        drift_sentence(fit),
         poor_skill_sentence(skills),
         q_sentences(fit$test$q),
         label_sentence(fit),

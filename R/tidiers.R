@@ -134,7 +134,7 @@ glance.dualqnet_fit <- function(x, ...) {
 likelihood_columns <- function(fit) {
   calibration <- calibration_of(fit)
   log_lik <- calibration$log_lik %||% NA_real_
-  df <- as.double(calibration$df %||% NA_real_)
+  df <- as.double(likelihood_df(calibration))
   n <- if (is.na(log_lik + df)) NA_real_ else sum(has_answers(fit$observations))
   list(logLik = log_lik, df = df, AIC = 2 * df - 2 * log_lik, BIC = log(n) * df - 2 * log_lik)
 }
@@ -150,6 +150,8 @@ likelihood_sentence <- function(fit, likelihood) {
     "The likelihood and its criteria are NA: the model was fitted to labels as well as answers."
   } else if (is.na(likelihood$logLik)) {
     "The likelihood and its criteria are NA: there are too many profiles to sum over."
+  } else if (is.na(likelihood$df) && calibration_of(fit)$method %in% em_models) {
+    "df, AIC and BIC are NA: with sampling weights, logLik is only a pseudo-likelihood."
   } else if (is.na(likelihood$df)) {
     "df, AIC and BIC are NA: a Bayesian model has no fixed number of free parameters."
   }

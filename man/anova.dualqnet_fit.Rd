@@ -21,11 +21,14 @@ Tests each of several maximum-likelihood fits against the one with the most para
 The fits must be to the same answers from the same students, with the same skills. Students,
 items and skills are paired by name. Each fit must be a special case of the largest: by its
 item model (all are special cases of G-DINA), by a Q-matrix with fewer entries (for G-DINA and
-the additive models), or by a hierarchy that permits fewer profiles. Anything else is an error:
-compare such fits by \code{AIC()} or \code{BIC()}.
+the additive models), by a hierarchy that permits fewer profiles, or by having no \code{group}, or
+groups that merge the other's. Anything else is an error: compare such fits by \code{AIC()} or
+\code{BIC()}. Fits with sampling weights have no such test.
 
 A hierarchy puts some shares at 0, which is on the boundary of the larger model. The statistic is
-then not chi-squared, and the p-value tends to be too large. The table's heading says so.
+then not chi-squared, and the p-value tends to be too large. The table's heading says so. It
+also says when a group of the largest model has fewer than five students to a profile, which is
+too few for the test.
 
 If the largest model has the lower likelihood, it stopped at a local maximum. That test is \code{NA},
 with a warning of class \code{dualqnet_warning_local_maximum}.

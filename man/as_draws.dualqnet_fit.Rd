@@ -19,7 +19,8 @@ A \code{draws_df} with these variables:
 \item \code{success[item,skills]}: the chance of a right answer with just those of the item's skills,
 such as \code{success[item07,add+simplify]} or \code{success[item07,(none)]}.
 \item \code{rate[skill]}: the share of the population who have mastered an assessed skill. With both a
-hierarchy and too many profiles to list, it comes from 32,768 drawn ones.
+hierarchy and too many profiles to list, it comes from 32,768 drawn ones. Groups and
+occasions are pooled here and in \code{share}: \code{tidy(fit, "rates")} has each one's.
 \item \code{share[skills]}: the share with just those skills, where profiles are listed.
 }
 

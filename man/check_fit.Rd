@@ -31,6 +31,10 @@ makes the p-values cautious, and what chance gives somewhat too high, most of al
 test. The replicates take gaps to be unrelated to skill, so an adaptive test can be flagged
 although its model is right.
 
+Each row of a replicate comes from its own group and occasion, so these may differ in mastery and
+take different items. Correlations follow the sampling weights. Replicates bear the uncertainty
+of an \code{anchor}'s items. A student is checked on each occasion by itself.
+
 Known labels play no part. The result does not depend on R's random numbers, which it leaves
 alone, on the number of threads, or on the order of the students, items or skills.
 }
@@ -44,7 +48,8 @@ excess at any number of students. Where profiles are too many to list, \code{srm
 ones, and may differ from that of \code{summary()} in the third decimal.
 
 A maximum-likelihood fit also gets the limited-information test M2 (Maydeu-Olivares and Joe,
-2006), and RMSEA2 with its 90\% interval.
+2006), and RMSEA2 with its 90\% interval. It pools any groups, and is \code{NA} if they have missing
+answers or under five students to a share, and with sampling weights.
 }
 
 \section{Skills or one ability}{
@@ -54,7 +59,8 @@ two-parameter logistic (2PL) model with weak priors, are fitted afresh without a
 predict it from the student's other answers. A Bayesian model is fitted without one fold. For
 maximum likelihood, folds take turns until 5,000 answers have been held out. A test with over
 200,000 answers, and over 500 to an item, is first cut down to a sample of its students. A
-\code{calibration} that was made elsewhere counts only for its kind of model.
+\code{calibration} that was made elsewhere counts only for its kind of model. The diagnostic model
+keeps its groups, occasions and anchor, which the 2PL model lacks. Neither has sampling weights.
 
 The error is the Brier score: the mean squared difference between an answer and its predicted
 chance. The models do \emph{about as well} when their errors are within two standard errors. If one

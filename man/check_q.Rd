@@ -57,7 +57,8 @@ hierarchy, and not on its method. With few students, the matrix mostly stays as 
 
 An entry is suggested if its probability is above 0.5. Every item keeps a skill, and every skill
 keeps at least half of its items, so that it still means what you meant. Items with more than 6
-skills are not checked.
+skills are not checked, and nor are those that are shared with an \code{anchor}: check them on the
+earlier fit. The critic takes all groups and occasions together, without sampling weights.
 
 Where skills overlap in meaning, as symptoms do, many entries may be added. That says that the
 skills are hard to tell apart, more than that those entries are mistakes.

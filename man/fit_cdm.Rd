@@ -106,6 +106,18 @@ without a hierarchy), 12 skills an item and 2,000 items. Items times profiles ma
 most 100 million.
 }
 
+\section{Maximum likelihood with groups and weights}{
+
+With \code{group}, the items are common and each group has free shares, as in GDINA's multiple-group
+model. Nothing is pooled, so a small group's shares are fitted to its very students, and their
+probabilities are too sure: for classes, use the Bayesian model. Groups times profiles may be at
+most 2,097,152. \link[=anova.dualqnet_fit]{anova()} tests whether groups differ.
+
+With \code{weights}, each student's log-likelihood counts by their weight, scaled to average 1. That
+is a pseudo-likelihood: standard errors allow for it, and there is no AIC, BIC, \code{anova()} or M2.
+\code{time} and \code{anchor} need the Bayesian model.
+}
+
 \examples{
 gdina <- fit_cdm(example_responses, example_q, model = "gdina")
 dina <- fit_cdm(example_responses, example_q, model = "dina")

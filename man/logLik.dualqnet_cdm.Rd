@@ -34,12 +34,14 @@ likelihood of its calibration.
 }
 \details{
 For maximum likelihood, the degrees of freedom are the item parameters plus the permissible
-profiles less one, as in the GDINA package.
+profiles less one for each group, as in the GDINA package. With sampling weights it maximises a
+weighted sum, which is no likelihood: \code{logLik()} gives that sum, and no degrees of freedom, so
+that AIC and BIC are \code{NA}. In every other case, each student counts once.
 
 For a Bayesian fit, each student's probability is averaged over the posterior draws. That is no
 maximum, so compare it with other models on \code{newdata} that none of them was fitted to, and not
 by AIC or BIC. With so many skills that profiles are not listed, the sum is out of reach, and
-\code{logLik()} gives an error.
+\code{logLik()} gives an error. So it does for students who are followed over occasions.
 }
 \examples{
 fit <- fit_cdm(example_responses[1:40, ], example_q, model = "dina")

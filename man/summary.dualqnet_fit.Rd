@@ -87,6 +87,14 @@ at 5\%.
 The tests have a Bonferroni correction, and suspected items are reversed in the total that judges
 the others. Neither note is given to an item whose correlation with the items that share a skill
 with it is 0.15 or more, as happens among loosely related skills.
+
+An item that is shared with an \code{anchor} \emph{has drifted} if it is now at least 0.8 logits harder or
+easier for students with the same skills, and significantly so at 5\%. It is measured as in
+\code{\link[=check_dif]{check_dif()}}, against the other shared items, of which there must be three, and allows for what
+the anchor was unsure of. So a class that is weak throughout is not drift.
+
+Apart from guess and slip, these statistics describe the rows as they are: all groups and
+occasions together, without sampling weights.
 }
 
 \section{Doubts}{
@@ -110,6 +118,8 @@ SRMSR = sqrt(mean((r - rho)^2)),}
 over the \eqn{P} pairs of items that have a correlation \eqn{r} among the students who
 answered both. \eqn{\hat\rho}{rho} is the correlation that the model implies at its estimates
 or posterior means. Where there are too many profiles to list, it comes from 32,768 drawn ones.
+With groups, occasions or weights, it comes from profiles drawn for the very students who
+answered the pair, and both correlations are weighted.
 Values below 0.05 are usually taken as good, but sampling alone adds up to about
 \eqn{1 / \sqrt{n}}{1 / sqrt(n)} when \eqn{n} students answer each pair. It is \code{NA} with more than
 2,000 items, or where students times squared items pass 500 billion.

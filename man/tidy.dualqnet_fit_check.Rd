@@ -44,7 +44,7 @@ a \code{note}, after these columns:
 \item \code{"items"}: \code{item}, \code{n_answered}, \code{rest_cor}, \code{srmsr}, \code{srmsr_chance} and \code{srmsr_excess}.
 \item \code{"pairs"}: \code{item_1}, \code{item_2}, \code{n_answered} (the students who answered both), their \code{cor},
 the \code{model_cor} and the \code{residual}. A pair without a correlation has no row.
-\item \code{"students"}: \code{student}, \code{n_answered}, \code{n_unexpected} and \code{surprise}.
+\item \code{"students"}: \code{student}, any \code{time}, \code{n_answered}, \code{n_unexpected} and \code{surprise}.
 }
 
 \code{plot()} and \code{autoplot()} return a ggplot object. \code{print()} returns \code{x}, invisibly.

@@ -48,6 +48,8 @@ use_everything <- function() {
   freed <- dualqnet(responses, q, calibration = class$model, control = control)
   terms <- data.frame(id = 1:7, term = rep(1:3, each = 7), room = rep_len(1:2, 21), responses)
   follow <- function(...) dualqnet(terms, q, control = control, group = "room", ...)
+  once <- cdm_control(starts = 1, max_iterations = 10)
+  grouped <- fit_cdm(terms[-1], q, "dina", control = once, group = "room", weights = "term")
   report <- tempfile(fileext = ".html")
   list(
     fits,
@@ -65,7 +67,9 @@ use_everything <- function() {
     coef(fit_cdm(responses[, 1:2], matrix(1, 2, 7), control = control$calibration), "guess_slip"),
     lapply(fits[1:2], residuals),
     lapply(fits[1:2], next_item),
-    lapply(fits[2:3], check_fit),
+    lapply(c(fits[2:3], list(grouped)), check_fit),
+    check_dif(grouped),
+    vcov(grouped),
     augment(fits[[1]], responses),
     readLines(skill_report(fits[[3]], report, students = 1)),
     ideal_responses(class$mastery, q),

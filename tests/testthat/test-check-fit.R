@@ -145,3 +145,24 @@ test_that("fits without a model or answers, huge ones and stray arguments are re
   expect_error(tidy(checked, "items", 1), class = "rlib_error_dots_nonempty")
   expect_error(print(checked, 1), class = "dualqnet_error_argument")
 })
+
+test_that("groups that differ in mastery and in their items are no misfit", {
+  test <- two_groups(1000)
+  test$data[1:1000, 3:5] <- NA
+  test$data[-(1:1000), 12:14] <- NA
+  fit <- fit_groups(test, "bayes")
+  checked <- glance(check_fit(fit))
+  expect_gt(checked$srmsr_p_value, 0.05)
+  expect_equal(checked$srmsr, glance(fit)$srmsr, tolerance = 0.05)
+  expect_lte(glance(check_fit(fit_groups(test, group = NULL)))$srmsr_p_value, 0.05)
+})
+
+test_that("with occasions a student is checked on each, and there is no likelihood", {
+  test <- two_groups(40)
+  test$data$id <- 1:40
+  test$data$class <- rep(c(2026, 2027), each = 40)
+  fit <- fit_groups(test, "bayes", group = NULL, time = "class")
+  expect_identical(tidy(check_fit(fit), "students")$time, test$data$class)
+  expect_error(logLik(fit), "paths", class = "dualqnet_error_time")
+  expect_match(glance(fit)$note, "paths of profiles")
+})

@@ -1,15 +1,16 @@
 //! Checks of a model's fit. What could not be checked is NaN.
 
 use dualqnet_core::checks::{
-    check_fit, Contest, ItemCheck, Method, PairCheck, Residuals, Settings, StudentCheck,
+    check_dif, check_drift, check_fit, Contest, Effect, ItemCheck, Method, PairCheck, Residuals,
+    Settings, StudentCheck,
 };
 use dualqnet_core::Progress;
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 
-use crate::from_r::{choice, flag, optional};
+use crate::from_r::{choice, doubles, flag, optional, places};
 use crate::job;
 use crate::model::{model_of, ITEM_MODELS};
-use crate::observations::responses_of;
+use crate::observations::observations_of;
 use crate::value::{record, Value};
 
 fn column<T: Copy>(rows: &[Option<T>], value: impl Fn(T) -> f64) -> Vec<f64> {
@@ -69,15 +70,24 @@ fn contest(contest: Option<Contest>) -> Value {
 }
 
 /// The model is fitted again by maximum likelihood as `item_model`, or by the sampler if that is `NULL`.
+/// `anchored` has the numbers of the items that came from an anchor.
 #[extendr]
-fn rust_check_fit(model: Robj, observations: Robj, item_model: Robj, is_fitted: Robj) -> Robj {
+fn rust_check_fit(
+    model: Robj,
+    observations: Robj,
+    item_model: Robj,
+    is_fitted: Robj,
+    anchored: Robj,
+) -> Robj {
     job::start(|| {
-        let (model, responses) = (model_of(&model)?, responses_of(&observations)?);
+        let (model, rows) = (model_of(&model)?, observations_of(&observations)?);
         let item_model = optional(&item_model, |name| choice(name, &ITEM_MODELS))?;
         let method = item_model.map_or(Method::Bayes, Method::MaximumLikelihood);
-        let settings = Settings { method, is_fitted: flag(&is_fitted)? };
+        let places = places(&anchored)?;
+        let anchored = (0..model.test().n_items()).map(|item| places.contains(&item)).collect();
+        let settings = Settings { method, is_fitted: flag(&is_fitted)?, anchored };
         Ok(move |progress: Progress| {
-            let check = check_fit(&model, &responses, settings, progress)?;
+            let check = check_fit(&model, &rows, settings, progress)?;
             Ok(record!(
                 n_replicates = check.dependence.n_replicates,
                 test = residuals(&[check.dependence.test]),
@@ -90,7 +100,40 @@ fn rust_check_fit(model: Robj, observations: Robj, item_model: Robj, is_fitted: 
     })
 }
 
+fn effects(rows: &[Effect]) -> Value {
+    record!(
+        item = Value::places(rows.iter().map(|row| row.item)),
+        group = Value::places(rows.iter().map(|row| row.group)),
+        n_answered = rows.iter().map(|row| row.n_answers as i32).collect::<Vec<_>>(),
+        effect = rows.iter().map(|row| row.value).collect::<Vec<_>>(),
+        se = rows.iter().map(|row| row.variance.sqrt()).collect::<Vec<_>>()
+    )
+}
+
+#[extendr]
+fn rust_check_dif(model: Robj, observations: Robj) -> Robj {
+    job::start(|| {
+        let (model, students) = (model_of(&model)?, observations_of(&observations)?);
+        Ok(move |progress: Progress| Ok(effects(&check_dif(&model, &students, progress)?)))
+    })
+}
+
+/// `n_earlier` has the answers behind each item in the anchor, or 0 if it is not from there.
+#[extendr]
+fn rust_check_drift(model: Robj, observations: Robj, n_earlier: Robj) -> Robj {
+    job::start(|| {
+        let (model, students) = (model_of(&model)?, observations_of(&observations)?);
+        let anchored: Vec<_> =
+            doubles(&n_earlier)?.iter().map(|&n| (n > 0.0).then_some(n)).collect();
+        Ok(move |progress: Progress| {
+            Ok(effects(&check_drift(&model, &students, &anchored, progress)?))
+        })
+    })
+}
+
 extendr_module! {
     mod checks;
     fn rust_check_fit;
+    fn rust_check_dif;
+    fn rust_check_drift;
 }

@@ -8,12 +8,12 @@ use std::collections::HashMap;
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::{draw_for, LEVEL};
-use crate::diagnostics::correlations::{for_each_pair, BitColumn, ImpliedMoments};
-use crate::diagnostics::{count_profiles, Pair, Rates};
+use super::{draw_for, with_mean_items, Settings, LEVEL};
+use crate::diagnostics::correlations::{for_each_pair, BitColumn, BitWeights, ImpliedMoments};
+use crate::diagnostics::{count_profiles, Pair, Rates, Roster};
 use crate::model::{Draw, Model};
 use crate::random::{stream, Generator};
-use crate::{memory, Arrangement, Progress, Responses, Result, Test};
+use crate::{memory, Arrangement, Observations, Progress, Responses, Result, Test};
 
 /// With the real answers, these make the level a whole number of data sets.
 const REPLICATES: [usize; 4] = [199, 99, 39, 19];
@@ -70,19 +70,24 @@ pub struct PairCheck {
 
 pub(super) fn check(
     model: &Model,
-    responses: &Responses,
-    is_fitted: bool,
+    students: &Observations,
+    settings: &Settings,
     progress: Progress,
 ) -> Result<Dependence> {
+    let (responses, roster) = (students.responses(), Roster::new(model.test(), students)?);
     let (test, n_replicates) = (model.test(), count_replicates(responses));
     let progress = progress.part(1.0 / (n_replicates + 2) as f64);
-    let implied = ImpliedMoments::of_model(model, progress)?;
+    let implied = roster.moments_of(model, progress)?;
+    let weights = BitWeights::of(students.context());
     let columns = BitColumn::of_items(responses, progress)?;
     let original = Original {
         test,
         columns: &columns,
-        n_students: responses.n_students(),
-        implied: (!is_fitted).then_some(&implied),
+        weights: &weights,
+        roster,
+        anchored: &settings.anchored,
+        mean_success: model.mean_draw().success,
+        implied: (!settings.is_fitted).then_some(&implied),
     };
     let replicates = (0..n_replicates).into_par_iter().map(|index| {
         let draw = draw_for(model, index, n_replicates);
@@ -94,7 +99,7 @@ pub(super) fn check(
     let (worst_pairs, mut real) = (reference(Misfit::worst_pair), Misfit::new(test.n_items()));
     let noise = LeastNoise::of(model);
     let mut pairs = memory::with_room(test.n_items() * (test.n_items() - 1) / 2)?;
-    for_each_pair(&columns, &implied, progress, |pair| {
+    for_each_pair((&columns, &weights), &implied, progress, |pair| {
         let p_value = worst_pairs.p_value(real.add(&pair));
         let departs = p_value <= LEVEL && pair.residual().abs() >= PAIR_TRIFLE;
         let is_copy = are_alike(&pair) && (departs || noise.rules_out(&pair));
@@ -149,26 +154,26 @@ fn count_replicates(responses: &Responses) -> usize {
 struct Original<'a> {
     test: &'a Test,
     columns: &'a [BitColumn],
-    n_students: usize,
+    weights: &'a BitWeights,
+    roster: Roster<'a>,
+    anchored: &'a [bool],
+    mean_success: Vec<f64>,
     /// What every replicate is compared with, unless each has a fit of its own.
     implied: Option<&'a ImpliedMoments>,
 }
 
 impl Original<'_> {
     fn replicate(&self, draw: &Draw, rng: &mut Generator, progress: Progress) -> Result<Misfit> {
-        let (test, n) = (self.test, self.n_students);
-        let profiles = draw.population.draw_profiles(test.hierarchy(), n, rng, progress)?;
-        let shares: Vec<_> = count_profiles(&profiles)
-            .into_iter()
-            .map(|(profile, count)| (profile, count as f64 / n as f64))
-            .collect();
+        let (test, profiles) = (self.test, self.roster.draw_profiles(draw, 1, rng, progress)?);
+        let distinct = count_profiles(&profiles);
         let place_of: HashMap<_, usize> =
-            shares.iter().map(|&(profile, _)| profile).zip(0..).collect();
+            distinct.iter().map(|&(profile, _)| profile).zip(0..).collect();
         let places = memory::collect(profiles.iter().map(|profile| place_of[profile]))?;
         let mut columns: Vec<BitColumn> = Vec::new();
         for (item, column) in self.columns.iter().enumerate() {
             progress.check()?;
-            let success = shares.iter().map(|&(profile, _)| draw.success[test.cell(item, profile)]);
+            let success =
+                distinct.iter().map(|&(profile, _)| draw.success[test.cell(item, profile)]);
             let success = memory::collect(success)?;
             let is_right = |student: usize| rng.random::<f64>() < success[places[student]];
             columns.push(match test.q().step_before(item) {
@@ -183,12 +188,15 @@ impl Original<'_> {
         let implied = match self.implied {
             Some(implied) => implied,
             None => {
-                own = ImpliedMoments::new(test, &draw.success, &shares, progress.part(0.0))?;
+                // No fit mends the error in an anchor's items, so a replicate keeps it too.
+                let success =
+                    with_mean_items(test, &draw.success, &self.mean_success, self.anchored);
+                own = self.roster.moments_given(&success, &profiles, progress.part(0.0))?;
                 &own
             }
         };
         let mut misfit = Misfit::new(test.n_items());
-        for_each_pair(&columns, implied, progress, |pair| _ = misfit.add(&pair))?;
+        for_each_pair((&columns, self.weights), implied, progress, |pair| _ = misfit.add(&pair))?;
         Ok(misfit)
     }
 }

@@ -2,13 +2,16 @@
 //!
 //! Each student's answers are dealt into folds. Both models are fitted afresh without a fold, and
 //! predict it from the student's other answers. Nothing comes from the fit to all the answers.
+//! The skills keep their groups, occasions and anchor. Neither model has sampling weights.
 
 use rand::seq::{index, SliceRandom};
 use rayon::prelude::*;
 
 use super::one_ability::OneAbility;
+use super::Settings;
+use crate::bayes::Anchor;
 use crate::model::{Chance, Model};
-use crate::observations::Row;
+use crate::observations::{Context, Row};
 use crate::random::stream;
 use crate::{bayes, em, ItemModel, Observations, Progress, Responses, Result, Test};
 
@@ -18,6 +21,7 @@ const ENOUGH_HELD_OUT: usize = 5000;
 /// A larger test is sampled down to about this many answers, or this many for each item.
 const MOST_ANSWERS: usize = 200_000;
 const MOST_PER_ITEM: usize = 500;
+const FEWEST_GROUPS: usize = 20;
 /// With fewer students, the spread of their scores says little about the error.
 const FEWEST_STUDENTS: usize = 10;
 const SCORING_DRAWS: usize = 32;
@@ -58,12 +62,18 @@ impl Errors {
 }
 
 pub(super) fn contest(
-    test: &Test,
-    responses: &Responses,
-    method: Method,
+    model: &Model,
+    students: &Observations,
+    &Settings { method, ref anchored, .. }: &Settings,
     progress: Progress,
 ) -> Result<Option<Contest>> {
-    let responses = sample(responses)?;
+    let (test, students) = (model.test(), sample(students, progress)?);
+    let (responses, context) = (students.responses(), students.context());
+    // The model's own draws of its anchored items are the anchor's.
+    let items: Vec<_> = anchored.iter().zip(0..).map(|(is, item)| is.then_some(item)).collect();
+    let skills: Vec<_> = (0..test.n_skills()).map(Some).collect();
+    let anchor =
+        anchored.contains(&true).then_some(Anchor { model, items: &items, skills: &skills });
     if responses.n_students() < FEWEST_STUDENTS {
         return Ok(None);
     }
@@ -85,7 +95,9 @@ pub(super) fn contest(
             })
         };
         let progress = progress.part(1.0 / n_folds as f64);
-        errors(test, &part(false).into(), &part(true), method, progress)
+        let kept = Observations::from(part(false));
+        let kept = kept.with(Context { weights: Vec::new(), ..context.clone() })?;
+        errors(test, &kept, &part(true), (method, anchor), progress)
     });
     let by_fold = by_fold.collect::<Result<Vec<_>>>()?;
     let of_student = |student: usize| {
@@ -95,13 +107,18 @@ pub(super) fn contest(
 }
 
 /// The students who have an answer to predict from, or a sample of them.
-fn sample(responses: &Responses) -> Result<Responses> {
+fn sample(all: &Observations, progress: Progress) -> Result<Observations> {
+    let responses = all.responses();
     let students: Vec<usize> =
         (0..responses.n_students()).filter(|&row| responses.row(row).n_answers() > 1).collect();
     let most = MOST_ANSWERS.max(MOST_PER_ITEM * responses.n_items());
     let size = students.len().min(students.len() * most / responses.n_answers());
-    let places = index::sample(&mut stream(3, 0), students.len(), size);
-    responses.select(places.into_iter().map(|place| students[place]))
+    let (able, rng) = (all.select(&students)?, &mut stream(3, 0));
+    if size < students.len() && !all.context().is_empty() {
+        // Groups and students stay whole, so that they tell as much as they did.
+        return able.select(&able.collapse(progress)?.sample_groups((size, FEWEST_GROUPS), rng)?);
+    }
+    able.select(&index::sample(rng, students.len(), size).into_vec())
 }
 
 /// The fold of every answer, one student after another. A student's folds are as even as can be.
@@ -119,7 +136,7 @@ fn errors(
     test: &Test,
     kept: &Observations,
     held_out: &Responses,
-    method: Method,
+    method: (Method, Option<Anchor>),
     progress: Progress,
 ) -> Result<Vec<Errors>> {
     let by_skills = || {
@@ -140,11 +157,16 @@ fn errors(
 }
 
 /// Predictions settle long before parameters do, so these fits stop early.
-fn refit(test: &Test, kept: &Observations, method: Method, progress: Progress) -> Result<Model> {
+fn refit(
+    test: &Test,
+    kept: &Observations,
+    (method, anchor): (Method, Option<Anchor>),
+    progress: Progress,
+) -> Result<Model> {
     match method {
         Method::Bayes => {
             let settings = bayes::Settings { tolerance: 1.0, ..Default::default() };
-            bayes::calibrate(test, kept, None, settings, progress)?.model.thinned(SCORING_DRAWS)
+            bayes::calibrate(test, kept, anchor, settings, progress)?.model.thinned(SCORING_DRAWS)
         }
         Method::MaximumLikelihood(model) => {
             let settings =

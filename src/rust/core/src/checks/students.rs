@@ -3,6 +3,7 @@
 use rand::Rng;
 
 use super::{draw_for, LEVEL};
+use crate::diagnostics::Roster;
 use crate::model::{Chance, Model};
 use crate::observations::Row;
 use crate::population::Population;
@@ -41,7 +42,7 @@ pub struct StudentCheck {
 pub(super) fn check(
     model: &Model,
     rows: &Observations,
-    students: &Responses,
+    students: &Observations,
     progress: Progress,
 ) -> Result<Vec<Option<StudentCheck>>> {
     let scorer = model.thinned(SCORING_DRAWS)?;
@@ -50,7 +51,7 @@ pub(super) fn check(
         let upsets = |student, chances: &[f64]| Upsets::of(answers.row(student), chances);
         scorer.map_success(rows, Chance::OnceReached, Some(answers), upsets, progress.part(0.5))
     };
-    let simulated = weigh(&replicates(model, students, progress)?.into())?;
+    let simulated = weigh(&replicates(model, students, progress)?)?;
     let tail = Tail::new(simulated.iter().flatten().map(Upsets::deviance).collect());
     let judge = |upsets: Upsets| {
         let p_value = (tail.beyond(upsets.deviance()) * students.n_students() as f64).min(1.0);
@@ -58,29 +59,35 @@ pub(super) fn check(
         let flag = p_value <= LEVEL && surprise >= TRIFLE;
         StudentCheck { n_unexpected: upsets.count, surprise, p_value, flag }
     };
-    Ok(weigh(rows)?.into_iter().map(|upsets| upsets.map(judge)).collect())
+    // Like a simulated one, a row is judged without its student's other occasions.
+    let alone = rows.context().cohorts_of(&(0..rows.n_students()).collect::<Vec<_>>())?;
+    Ok(weigh(&rows.clone().with(alone)?)?.into_iter().map(|upsets| upsets.map(judge)).collect())
 }
 
-/// Simulated students, each with the gaps of a real one.
-fn replicates(model: &Model, students: &Responses, progress: Progress) -> Result<Responses> {
-    let (test, mut rng) = (model.test(), stream(2, 0));
+/// Simulated students, each with the gaps and the cohort of a real one.
+fn replicates(model: &Model, real: &Observations, progress: Progress) -> Result<Observations> {
+    let (test, students, mut rng) = (model.test(), real.responses(), stream(2, 0));
     let cost = match &model.draws()[0].population {
-        Population::Listed(shares) => shares.profiles.len(),
-        Population::OneFactor(_) => COST_OF_DRAWING,
+        Population::Listed(shares) if real.context().sittings.is_empty() => shares.profiles.len(),
+        _ => COST_OF_DRAWING,
     };
     let work = cost * students.n_answers().div_ceil(students.n_students());
     let size = (BATCH_WORK / work).clamp(BATCH_STUDENTS.0, BATCH_STUDENTS.1);
-    let mut simulated = Responses::new(test.n_items());
+    let (mut simulated, mut sources) = (Responses::new(test.n_items()), Vec::new());
     for batch in 0..BATCHES {
         let draw = draw_for(model, batch, BATCHES);
-        for profile in draw.population.draw_profiles(test.hierarchy(), size, &mut rng, progress)? {
-            let real = students.row(rng.random_range(0..students.n_students()));
+        let mut rows: Vec<_> = (0..size).map(|_| rng.random_range(0..real.n_students())).collect();
+        rows.sort_by_key(|&row| real.context().cohort(row));
+        let chosen = real.select(&rows)?;
+        let profiles = Roster::new(test, &chosen)?.draw_profiles(draw, 1, &mut rng, progress)?;
+        sources.extend(rows);
+        for (real, profile) in chosen.responses().rows().zip(profiles) {
             let is_right = |item| rng.random::<f64>() < draw.success[test.cell(item, profile)];
             simulated
                 .push_answers(test.q().attempt(real.answers().map(|(item, _)| item), is_right));
         }
     }
-    Ok(simulated)
+    Observations::from(simulated).with(real.context().cohorts_of(&sources)?)
 }
 
 /// A student's answers against the odds, each weighed by its log-odds, with the mean and the

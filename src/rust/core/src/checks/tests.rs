@@ -2,12 +2,17 @@ use ndarray::{s, Array2};
 
 use super::one_ability::tests::students_of_one_ability;
 use super::*;
-use crate::population::LEVELS;
+use crate::diagnostics::srmsr;
+use crate::observations::Context;
+use crate::population::{Cohorts, FactorTable, LEVELS};
 use crate::random::stream;
-use crate::{Error, ItemModel, Monitor, Test};
+use crate::{Error, ItemModel, Monitor, Responses, Test};
 
-const SETTINGS: Settings =
-    Settings { method: Method::MaximumLikelihood(ItemModel::Dina), is_fitted: false };
+const SETTINGS: Settings = Settings {
+    method: Method::MaximumLikelihood(ItemModel::Dina),
+    is_fitted: false,
+    anchored: Vec::new(),
+};
 
 /// Three independent skills, with `n_items` that each need one.
 fn models(n_items: usize) -> [Model; 2] {
@@ -22,7 +27,7 @@ fn answers(model: &Model, n_students: usize, seed: u64) -> Array2<i32> {
 }
 
 fn check(model: &Model, codes: Array2<i32>) -> FitCheck {
-    check_fit(model, &Responses::of(codes), SETTINGS, Progress::unwatched()).unwrap()
+    check_fit(model, &Observations::of(codes), SETTINGS, Progress::unwatched()).unwrap()
 }
 
 #[test]
@@ -85,6 +90,84 @@ fn neither_model_has_seen_the_answers_that_it_predicts() {
 fn a_cancelled_check_stops() {
     let ([model, _], monitor) = (models(6), Monitor::default());
     monitor.cancel();
-    let responses = Responses::of(answers(&model, 20, 4));
+    let responses = Observations::of(answers(&model, 20, 4));
     assert_eq!(check_fit(&model, &responses, SETTINGS, monitor.progress()), Err(Error::Cancelled));
+}
+
+/// Groups that hold each skill at these `rates`. The last finds the first item harder by `shift`.
+fn groups(rates: &[f64], size: usize, shift: f64, seed: u64) -> (Model, Observations) {
+    let [model, _] = models(12);
+    let (mut draw, mut responses, mut own) = (model.draws()[0].clone(), Responses::new(12), vec![]);
+    for (group, &rate) in rates.iter().enumerate() {
+        let table = FactorTable::from_values(&[rate; 3 * LEVELS]);
+        own.push(table.over(draw.population.listed(), model.test().hierarchy()));
+        let mut success = draw.success.clone();
+        if group + 1 == rates.len() {
+            success[..2].iter_mut().for_each(|p| *p = 1.0 / (1.0 + (1.0 / *p - 1.0) * shift.exp()));
+        }
+        let truth = Model::listed(model.test(), &success, own[group].values()).unwrap();
+        let (_, students) = truth.students(size, &mut stream(seed, group as u64));
+        responses.append(students.responses()).unwrap();
+    }
+    draw.cohorts = Some(Cohorts::Free(own));
+    let groups = (0..rates.len() * size).map(|row| Some((row / size) as u32)).collect();
+    let students = Observations::from(responses).with(Context { groups, ..Context::default() });
+    (Model::new(model.test().clone(), vec![draw]).unwrap(), students.unwrap())
+}
+
+#[test]
+fn a_shift_is_found_in_its_own_item_and_group_whatever_their_mastery() {
+    let (model, students) = groups(&[0.8, 0.5, 0.3], 6000, 1.2, 1);
+    let effects = check_dif(&model, &students, Progress::unwatched()).unwrap();
+    assert_eq!(effects.len(), 36);
+    for Effect { item, group, value, variance, .. } in effects {
+        let truth = if (item, group) == (0, 2) { -1.2 } else { 0.0 };
+        assert!((value - truth).abs() < 3.5 * variance.sqrt() && variance < 0.01, "{item} {group}");
+    }
+}
+
+#[test]
+fn the_errors_of_effects_are_their_scatter_with_and_without_weights() {
+    for weights in [vec![], [1.0, 1.0, 6.0].repeat(400)] {
+        let squares = (0..40).flat_map(|seed| {
+            let (model, students) = groups(&[0.7, 0.3], 600, 0.0, seed);
+            let context = Context { weights: weights.clone(), ..students.context().clone() };
+            let effects =
+                check_dif(&model, &students.with(context).unwrap(), Progress::unwatched());
+            effects.unwrap().into_iter().map(|effect| effect.value.powi(2) / effect.variance)
+        });
+        let ratio = (squares.sum::<f64>() / (40.0 * 24.0)).sqrt();
+        assert!((0.8..1.1).contains(&ratio), "they are off by {ratio}");
+    }
+}
+
+#[test]
+fn drift_is_measured_for_anchored_items_that_have_enough_company() {
+    let (model, students) = groups(&[0.2], 3000, 1.2, 2);
+    let drift = |n_anchored: usize, n_earlier: f64| {
+        let anchored: Vec<_> =
+            (0..12).map(|item| (item < n_anchored).then_some(n_earlier)).collect();
+        check_drift(&model, &students, &anchored, Progress::unwatched()).unwrap()
+    };
+    let found = drift(8, f64::INFINITY);
+    assert!(found.len() == 8 && (found[0].value + 1.2).abs() < 0.3);
+    assert!(found[1..].iter().all(|effect| effect.value.abs() < 0.25));
+    assert!(drift(8, 30.0)[0].variance > 4.0 * found[0].variance);
+    assert_eq!(drift(3, f64::INFINITY), []);
+}
+
+#[test]
+fn pairs_are_held_against_the_groups_that_answered_them_by_their_weights() {
+    let (model, students) = groups(&[0.9, 0.3], 10_000, 0.0, 3);
+    let mut codes = students.responses().to_codes(9);
+    codes.slice_mut(s![..10_000, ..4]).fill(9);
+    codes.slice_mut(s![10_000.., 8..]).fill(9);
+    let distance = |context: Context| {
+        let students = Observations::of(codes.clone()).with(context).unwrap();
+        srmsr(&model, &students, Progress::unwatched()).unwrap().unwrap()
+    };
+    let weights = (0..20_000).map(|row| if row < 10_000 { 4.0 } else { 1.0 }).collect();
+    assert!(distance(students.context().clone()) < 0.014);
+    assert!(distance(Context { weights, ..students.context().clone() }) < 0.014);
+    assert!(distance(Context::default()) > 0.06);
 }

@@ -4,11 +4,17 @@ use ndarray::linalg::general_mat_mul;
 use ndarray::{Array1, Array2, Axis};
 
 use super::items::correlation;
+use super::Roster;
 use crate::model::Model;
+use crate::observations::Context;
 use crate::simd::vectorize;
-use crate::{memory, Observations, Progress, QMatrix, Responses, Result, SkillSet, Test};
+use crate::{
+    memory, Arrangement, Observations, Progress, QMatrix, Responses, Result, SkillSet, Test,
+};
 
 const PROFILES_PER_BLOCK: usize = 512;
+/// Sampling weights are rounded up to this many binary digits of the largest.
+const WEIGHT_BITS: usize = 12;
 
 /// The standardised root mean square residual, or `None` if no pair of items has a correlation.
 /// It compares each pair on the students who answered both, at the model's mean parameters.
@@ -17,11 +23,32 @@ pub fn srmsr(
     observations: &Observations,
     progress: Progress,
 ) -> Result<Option<f64>> {
-    model.test().check(observations)?;
-    let implied = ImpliedMoments::of_model(model, progress.part(0.5))?;
+    model.check(observations)?;
+    if observations.context().is_empty() {
+        return srmsr_of(
+            &ImpliedMoments::of_model(model, progress.part(0.5))?,
+            observations,
+            progress,
+        );
+    }
+    // Profiles are drawn for the rows, so those are put in an order of their own.
+    let arrangement = Arrangement::of_responses(model.test().q(), observations.responses());
+    let data = arrangement.observations(observations, progress)?.collapse(progress)?;
+    let students = data.rows.select(&data.sorted_rows().collect::<Vec<_>>())?;
+    let model = model.arranged(&arrangement)?;
+    let implied = Roster::new(model.test(), &students)?.moments_of(&model, progress.part(0.5))?;
+    srmsr_of(&implied, &students, progress)
+}
+
+fn srmsr_of(
+    implied: &ImpliedMoments,
+    observations: &Observations,
+    progress: Progress,
+) -> Result<Option<f64>> {
+    let weights = BitWeights::of(observations.context());
     let columns = BitColumn::of_items(observations.responses(), progress)?;
     let (mut squares, mut n_pairs) = (0.0, 0);
-    for_each_pair(&columns, &implied, progress.part(0.5), |pair| {
+    for_each_pair((&columns, &weights), implied, progress.part(0.5), |pair| {
         squares += pair.residual().powi(2);
         n_pairs += 1;
     })?;
@@ -64,7 +91,7 @@ impl Rates {
 
 /// Visits the pairs that have a correlation, both in the answers and in the model.
 pub(crate) fn for_each_pair(
-    columns: &[BitColumn],
+    (columns, weights): (&[BitColumn], &BitWeights),
     implied: &ImpliedMoments,
     progress: Progress,
     mut visit: impl FnMut(Pair),
@@ -72,8 +99,12 @@ pub(crate) fn for_each_pair(
     for (second, column) in columns.iter().enumerate() {
         for (first, other) in columns[..second].iter().enumerate() {
             // The wider instruction sets count a word's bits in one step.
-            let [n_students, counts @ ..] = vectorize!(|_simd| other.count_with(column));
-            let [one, two, both] = counts.map(|count| f64::from(count) / f64::from(n_students));
+            let counts = vectorize!(|_simd| other.count_with(column));
+            let [total, sums @ ..] = match weights.0.is_empty() {
+                true => counts.map(f64::from),
+                false => vectorize!(|_simd| other.weigh_with(column, weights)),
+            };
+            let ([one, two, both], n_students) = (sums.map(|sum| sum / total), counts[0]);
             if let Some((observed, implied)) =
                 Rates::new([one, two], both).zip(implied.rates(first, second))
             {
@@ -83,6 +114,23 @@ pub(crate) fn for_each_pair(
         progress.advance(2.0 * second as f64 / columns.len().pow(2) as f64)?;
     }
     Ok(())
+}
+
+/// For every 64 students, a word for each binary digit of their weights. Empty if they have none.
+pub(crate) struct BitWeights(Vec<[u64; WEIGHT_BITS]>);
+
+impl BitWeights {
+    pub fn of(context: &Context) -> Self {
+        let largest = context.weights.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        let whole =
+            |weight: f32| (weight / largest * ((1 << WEIGHT_BITS) - 1) as f32).ceil() as u64;
+        let digits = |some: &[f32]| {
+            std::array::from_fn(|digit| {
+                some.iter().rev().fold(0, |word, &weight| word << 1 | whole(weight) >> digit & 1)
+            })
+        };
+        Self(context.weights.chunks(64).map(digits).collect())
+    }
 }
 
 /// An item's responses, 64 students to a word.
@@ -141,14 +189,38 @@ impl BitColumn {
         }
         counts
     }
+
+    /// The same by their weights.
+    #[inline(always)]
+    fn weigh_with(&self, other: &Self, weights: &BitWeights) -> [f64; 4] {
+        let mut sums = [0u64; 4];
+        for (word, digits) in weights.0.iter().enumerate() {
+            let (right, other_right) = (self.right[word], other.right[word]);
+            let both = self.answered[word] & other.answered[word];
+            let sets = [both, both & right, both & other_right, right & other_right];
+            for (sum, set) in sums.iter_mut().zip(sets) {
+                for (digit, students) in digits.iter().enumerate() {
+                    *sum += u64::from((set & students).count_ones()) << digit;
+                }
+            }
+        }
+        sums.map(|sum| sum as f64)
+    }
 }
 
 /// The probabilities of a right answer to an item, and to both items of a pair. For a later step,
 /// that takes passing those before it too.
 pub(crate) struct ImpliedMoments {
     q: QMatrix,
-    single: Array1<f64>,
+    margins: Margins,
     joint: Array2<f64>,
+}
+
+enum Margins {
+    /// Every pair is answered by the same kind of students.
+    Common(Array1<f64>),
+    /// Those who pass the first item and reach the second, and those who reach both.
+    ByPair { passing: Array2<f64>, reaching: Array2<f64> },
 }
 
 impl ImpliedMoments {
@@ -177,22 +249,68 @@ impl ImpliedMoments {
             general_mat_mul(1.0, &weighted.t(), &success, 1.0, &mut joint);
             progress.advance(block.len() as f64 / population.len() as f64)?;
         }
-        Ok(Self { q: test.q().clone(), single, joint })
+        Ok(Self { q: test.q().clone(), margins: Margins::Common(single), joint })
+    }
+
+    /// Those of nobody, to which students of different kinds are added.
+    pub(super) fn by_pair(test: &Test) -> Result<Self> {
+        let table = || memory::table(test.n_items(), test.n_items());
+        let margins = Margins::ByPair { passing: table()?, reaching: table()? };
+        Ok(Self { q: test.q().clone(), margins, joint: table()? })
+    }
+
+    /// Each of the `students` has the items that they were set, a profile and a weight. All those
+    /// items are among `items`, and all these lists are sorted.
+    pub(super) fn add<'a>(
+        &mut self,
+        test: &Test,
+        success: &[f64],
+        items: &[usize],
+        students: impl ExactSizeIterator<Item = (&'a [usize], SkillSet, f64)>,
+    ) {
+        let Margins::ByPair { passing, reaching } = &mut self.margins else {
+            unreachable!("common margins are complete")
+        };
+        let [mut reach, mut pass] = [(); 2].map(|()| Array2::zeros((students.len(), items.len())));
+        for (row, (own, profile, weight)) in students.enumerate() {
+            let (mut column, mut so_far) = (0, 0.0);
+            for &item in own {
+                column += items[column..].iter().take_while(|&&other| other < item).count();
+                so_far = if test.q().step_before(item).is_some() { so_far } else { weight.sqrt() };
+                reach[[row, column]] = so_far;
+                so_far *= success[test.cell(item, profile)];
+                pass[[row, column]] = so_far;
+            }
+        }
+        let sums =
+            [(&mut self.joint, &pass, &pass), (passing, &pass, &reach), (reaching, &reach, &reach)];
+        for (total, left, right) in sums {
+            for ((first, second), sum) in left.t().dot(right).indexed_iter() {
+                total[[items[first], items[second]]] += *sum;
+            }
+        }
     }
 
     /// Among the students who reach both items. Two steps of one question have none.
     fn rates(&self, first: usize, second: usize) -> Option<Rates> {
-        let passing = |one: Option<usize>, other: Option<usize>| match (one, other) {
-            (Some(one), Some(other)) => self.joint[[one, other]],
-            (Some(item), None) | (None, Some(item)) => self.single[item],
-            (None, None) => 1.0,
-        };
         if self.q.question(second).contains(&first) {
             return None;
         }
-        let before = [first, second].map(|item| self.q.step_before(item));
-        let reach = passing(before[0], before[1]);
-        let each = [passing(Some(first), before[1]), passing(before[0], Some(second))];
+        let (each, reach) = match &self.margins {
+            Margins::ByPair { passing, reaching } => {
+                ([passing[[first, second]], passing[[second, first]]], reaching[[first, second]])
+            }
+            Margins::Common(single) => {
+                let passing = |one: Option<usize>, other: Option<usize>| match (one, other) {
+                    (Some(one), Some(other)) => self.joint[[one, other]],
+                    (Some(item), None) | (None, Some(item)) => single[item],
+                    (None, None) => 1.0,
+                };
+                let before = [first, second].map(|item| self.q.step_before(item));
+                let each = [passing(Some(first), before[1]), passing(before[0], Some(second))];
+                (each, passing(before[0], before[1]))
+            }
+        };
         Rates::new(each.map(|share| share / reach), self.joint[[first, second]] / reach)
     }
 }

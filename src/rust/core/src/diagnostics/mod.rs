@@ -5,6 +5,7 @@ mod coverage;
 mod faults;
 mod items;
 mod rates;
+mod roster;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -14,6 +15,7 @@ pub use coverage::Coverage;
 pub use faults::Fault;
 pub use items::{success_by_skills_held, ItemStatistics};
 pub use rates::mastery_rates;
+pub(crate) use roster::Roster;
 
 use crate::SkillSet;
 

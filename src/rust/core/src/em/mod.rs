@@ -197,7 +197,8 @@ mod tests {
             let group = |row: usize| Some([4, 2].get(row).copied().unwrap_or(row as u32 % 2));
             let times = |row: usize| (row + 2) % 3;
             let rows = 0..students.n_students();
-            let grouped = Context { groups: rows.clone().map(group).collect(), ..Context::default() };
+            let grouped =
+                Context { groups: rows.clone().map(group).collect(), ..Context::default() };
             let weights = rows.clone().map(|row| 0.25 * times(row) as f32).collect();
             let weighted = students.clone().with(Context { weights, ..grouped.clone() }).unwrap();
             let copies: Vec<_> = rows.flat_map(|row| vec![row; times(row)]).collect();

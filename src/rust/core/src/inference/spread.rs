@@ -39,7 +39,8 @@ pub fn spread(
     };
     ensure(observations.context().shape().0 <= groups.len(), "the model lacks a group")?;
     let data = observations.collapse(progress)?;
-    let (students, is_weighted) = (data.weighted_counts()?, !data.rows.context().weights.is_empty());
+    let (students, is_weighted) =
+        (data.weighted_counts()?, !data.rows.context().weights.is_empty());
     let progress = progress.part(if is_weighted { 0.5 } else { 1.0 });
     let information = fitted.products(&data, &groups, |row| students[row], progress.part(0.8))?;
     let mut gradients = zeros(information.nrows(), fitted.success.len())?;
@@ -97,7 +98,14 @@ impl Fitted<'_> {
 
     /// The gradient of a row's log-likelihood, given its likelihood under each profile up to a
     /// factor. `in_cell` is working space, and comes and goes as zeros.
-    fn score(&self, (row, group): (Row, usize), shares: &[f64], likelihoods: &[f64], in_cell: &mut [f64], score: &mut [f64]) {
+    fn score(
+        &self,
+        (row, group): (Row, usize),
+        shares: &[f64],
+        likelihoods: &[f64],
+        in_cell: &mut [f64],
+        score: &mut [f64],
+    ) {
         let joint: Vec<f64> = shares.iter().zip(likelihoods).map(|(a, b)| a * b).collect();
         let marginal: f64 = joint.iter().sum();
         for (item, right) in row.answers() {

@@ -145,10 +145,15 @@ impl Model {
         Priors::of(self.draws.iter().map(|draw| &draw.population))
     }
 
+    /// Fails unless these students took its test, in groups and on occasions that it knows.
+    pub(crate) fn check(&self, students: &Observations) -> Result<()> {
+        self.test.check(students)?;
+        self.draws[0].cohorts.iter().try_for_each(|all| all.check_context(students.context()))
+    }
+
     /// The profiles to sum over for these students, or `None` if theirs must be sampled.
     fn space_for(&self, students: &Observations) -> Result<Option<&ProfileSpace>> {
-        self.test.check(students)?;
-        self.draws[0].cohorts.iter().try_for_each(|all| all.check_context(students.context()))?;
+        self.check(students)?;
         let listed = self.draws[0].population.listed().filter(|_| !self.walks_histories(students));
         let space = listed
             .map(|listed| self.space.get_or_init(|| ProfileSpace::new(&self.test, listed.clone())));

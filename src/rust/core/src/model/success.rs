@@ -18,20 +18,30 @@ use crate::{memory, Observations, Progress, Responses, Result, Test};
 /// A table is filled in parts of about this many values, so that it is not held twice.
 const PART_VALUES: usize = 1 << 22;
 
-/// The two chances of a step. Without partial credit they are the same.
+/// What to average over a student's posterior. Without partial credit the first two are the same.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Chance {
     OnceReached,
     /// Of passing the steps before it as well.
     FromStart,
+    /// [`Self::LEAST`] over the chance of this answer, once it is reached.
+    Inverse {
+        is_right: bool,
+    },
 }
 
 impl Chance {
+    /// No answer counts as less likely, so that an inverse is at most 1 like any chance.
+    pub const LEAST: f64 = 1e-4;
+
     #[inline]
     fn of(self, test: &Test, item: usize, success: impl Fn(usize) -> f64) -> f64 {
         match self {
             Self::OnceReached => known(success(item)),
             Self::FromStart => test.q().chance_from_start(item, |step| known(success(step))),
+            Self::Inverse { is_right } => {
+                Self::LEAST / (f64::from(!is_right) - known(success(item))).abs().max(Self::LEAST)
+            }
         }
     }
 }

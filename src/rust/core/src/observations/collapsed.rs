@@ -76,7 +76,8 @@ impl Collapsed {
         let weighted = |row: usize| count(row) * self.rows.context.weight(row);
         let answering =
             || (0..self.counts.len()).filter(|&row| self.rows.responses.row(row).n_answers() > 0);
-        let (n, total) = (answering().map(count).sum::<f64>(), answering().map(weighted).sum::<f64>());
+        let (n, total) =
+            (answering().map(count).sum::<f64>(), answering().map(weighted).sum::<f64>());
         let scale = if total > 0.0 { n / total } else { 1.0 };
         memory::collect((0..self.counts.len()).map(|row| scale * weighted(row)))
     }

@@ -41,6 +41,18 @@ impl Context {
         )
     }
 
+    /// Whether all rows are alike.
+    pub fn is_empty(&self) -> bool {
+        self.groups.is_empty() && self.sittings.is_empty() && self.weights.is_empty()
+    }
+
+    /// With the cohorts of these `rows`, each as another student and without a weight.
+    pub(crate) fn cohorts_of(&self, rows: &[usize]) -> Result<Self> {
+        let mut context = Self { weights: Vec::new(), ..self.select(rows)? };
+        context.sittings.iter_mut().zip(0..).for_each(|(sitting, row)| sitting.student = row);
+        Ok(context)
+    }
+
     #[inline]
     pub fn cohort(&self, row: usize) -> Cohort {
         Cohort {
