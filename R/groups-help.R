@@ -56,7 +56,7 @@
 #'
 #' Items and skills pair by name, and a shared item must need the same skills in both. New answers
 #' never move a shared item, so the anchor should be the larger or the more typical sample.
-#' [`print()` and `summary()`][summary.dualqnet_fit] point out a shared item that has drifted.
+#' `print()` and [summary()][summary.dualqnet_fit] point out a shared item that has drifted.
 #'
 #' @section Limits:
 #' 200 occasions. Groups times occasions times skills may be at most 250,000.

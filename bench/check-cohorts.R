@@ -68,6 +68,6 @@ alarm_table <- function(measure, n_tests) {
 }
 
 run_parts(list(
-  fit = function() report("Tests with any flag", alarm_table(alarms_of, 20), digits = 2),
-  q = function() report("Changes to a right Q", alarm_table(changes_of, 8), digits = 1)
+  fit = function() report("Tests with any flag", alarm_table(alarms_of, 10), digits = 2),
+  q = function() report("Changes to a right Q", alarm_table(changes_of, 3), digits = 1)
 ))

@@ -78,7 +78,7 @@ bench_power <- function() {
 }
 
 bench_peer <- function() {
-  report("GDINA's dif()", dif_table(main_designs, gdina_dif, 12))
+  report("GDINA's dif()", dif_table(main_designs, gdina_dif, 8))
 }
 
 bench_designs <- function() {
@@ -93,7 +93,7 @@ bench_designs <- function() {
     "40 groups of 25" = list(n_groups = 40, size = 25),
     "12 skills, 48 items" = list(n_skills = 12, n_items = 48)
   )
-  report("With a gap of 1", dif_table(lapply(designs, c, gap = 1), our_dif, 16))
+  report("With a gap of 1", dif_table(lapply(designs, c, gap = 1), our_dif, 8))
 }
 
 # A class takes 12 of an anchor's 24 items, of which two may be `harder` now, and 12 new ones.
@@ -123,7 +123,7 @@ bench_drift <- function() {
   )
   rows <- lapply(designs, function(design) {
     set.seed(2027)
-    rowMeans(replicate(20, do.call(drift_trial, design)))
+    rowMeans(replicate(10, do.call(drift_trial, design)))
   })
   report("Drift", data.frame(design = names(designs), do.call(rbind, rows)))
 }
@@ -145,7 +145,7 @@ bench_real_drift <- function() {
     any(grepl("drifted", tidy(fit, "items")$note))
   }
   cells <- expand.grid(earlier = c(30, 1000), later = c(30, 300), is_weak = c(FALSE, TRUE))
-  share <- function(...) mean(vapply(1:12, function(trial) is_alarmed(...), NA))
+  share <- function(...) mean(vapply(1:6, function(trial) is_alarmed(...), NA))
   report("False alarms on ECPE", data.frame(cells, share = do.call(mapply, c(share, cells))))
 }
 

@@ -14,6 +14,7 @@ The items are common to all groups, and each group has its own mastery. Groups a
 each other by as much as the data say: fully where they do not differ, and hardly where they are
 large and unlike. A group may have one student. Read the groups' rates from
 \code{tidy(fit, "rates")}. Averaging the students of a fit \emph{without} \code{group} understates every gap.
+\code{\link[=check_dif]{check_dif()}} finds items that work differently in a group.
 
 A student's group is evidence about them, so two students with the same answers can get
 different results. That makes results right more often. Where it would be unfair, as in marks
@@ -49,7 +50,7 @@ in alphabetical order, as with "post" before "pre": use \code{\link[=ordered]{or
 
 Sampling weights act on the estimates and on every mastery rate. Their scale changes nothing:
 within each group they are scaled to sum to Kish's effective number of students. A student of
-weight 0 is scored, and counts for nothing.
+weight 0 is scored, and counts for nothing. For maximum likelihood, see \code{\link[=fit_cdm]{fit_cdm()}}.
 }
 
 \section{Intervals}{
@@ -68,6 +69,7 @@ items of each skill: a skill with none is not anchored.
 
 Items and skills pair by name, and a shared item must need the same skills in both. New answers
 never move a shared item, so the anchor should be the larger or the more typical sample.
+ point out a shared item that has drifted.
 }
 
 \section{Limits}{
