@@ -172,7 +172,7 @@ flagged_effect_lines <- function(effects, noun, against) {
 }
 
 sensitivity_sentence <- function(effects) {
-  needed <- stats::qnorm(0.025 / nrow(effects), lower.tail = FALSE) * stats::median(effects$std.error)
+  needed <- -stats::qnorm(0.025 / nrow(effects)) * stats::median(effects$std.error)
   if (needed > 1) {
     paste0(
       "The groups are small, so effects below about ", decimals(needed, 1),

@@ -48,7 +48,8 @@ is_weighted <- function(observations) {
 }
 
 check_has_weight <- function(observations, call) {
-  if (is_weighted(observations) && all(observations$context$weights[has_answers(observations)] == 0)) {
+  weights <- observations$context$weights
+  if (!is.null(weights) && all(weights[has_answers(observations)] == 0)) {
     abort_dualqnet("Some student with an answer must have a weight above 0.", "weights", call)
   }
 }

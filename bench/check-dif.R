@@ -166,7 +166,8 @@ bench_real <- function() {
     most <- vapply(students[rownames(test$q)], max, 0, na.rm = TRUE)
     effects <- tidy(check_dif(suppressWarnings(fit_cdm(
       students, test$q,
-      group = "group", weights = test$weights, max_score = most, control = cdm_control(tolerance = 0.02)
+      group = "group", weights = test$weights, max_score = most,
+      control = cdm_control(tolerance = 0.02)
     ))))
     effects[effects$flag & effects$group == 1, ]
   }

@@ -69,7 +69,7 @@ items of each skill: a skill with none is not anchored.
 
 Items and skills pair by name, and a shared item must need the same skills in both. New answers
 never move a shared item, so the anchor should be the larger or the more typical sample.
- point out a shared item that has drifted.
+\code{print()} and \link[=summary.dualqnet_fit]{summary()} point out a shared item that has drifted.
 }
 
 \section{Limits}{

@@ -13,5 +13,15 @@ two_groups <- function(n = 300, spoilt = NULL, seed = 1) {
 
 fit_groups <- function(test, model = "dina", group = "class", ...) {
   control <- cdm_control(tolerance = if (model == "bayes") 0.05)
-  suppressMessages(fit_cdm(test$data, test$q, model, id = "id", control = control, group = group, ...))
+  suppressMessages(
+    fit_cdm(test$data, test$q, model, id = "id", control = control, group = group, ...)
+  )
+}
+
+# The weak group, anchored to some of the strong one.
+anchored_class <- function(spoilt = NULL, n_earlier = 300, model = "bayes", items = 1:12) {
+  test <- two_groups(spoilt = spoilt)
+  earlier <- list(data = test$data[300 + seq_len(n_earlier), c(1, 2 + items)], q = test$q[items, ])
+  anchor <- suppressWarnings(fit_groups(earlier, model, group = NULL))
+  fit_groups(list(data = test$data[1:300, -2], q = test$q), "bayes", group = NULL, anchor = anchor)
 }

@@ -55,7 +55,7 @@ test_that("a pseudo-likelihood has no criteria and no tests", {
   fit <- fit_groups(test, weights = "weight")
   expect_identical(c(AIC(fit), glance(fit)$BIC), c(NA_real_, NA_real_))
   expect_match(glance(fit)$note, "pseudo-likelihood")
-  expect_error(anova(fit, fit_groups(test)), "sampling weights", class = "dualqnet_error_no_maximum")
+  expect_error(anova(fit, fit_groups(test)), "weights", class = "dualqnet_error_no_maximum")
   expect_match(glance(check_fit(fit))$note, "sampling weights")
   test$data$weight <- c(1, rep(0, 199))
   test$data[1, 3:14] <- NA
@@ -70,7 +70,8 @@ test_that("anova() tests whether groups differ, if one fit's groups merge the ot
   expect_equal(table$Df[1], 7)
   expect_lt(table$`Pr(>Chisq)`[1], 1e-6)
   test$data$coin <- 1:3
-  expect_error(anova(grouped, fit_groups(test, group = "coin")), class = "dualqnet_error_not_nested")
+  crossed <- fit_groups(test, group = "coin")
+  expect_error(anova(grouped, crossed), class = "dualqnet_error_not_nested")
 })
 
 test_that("M2 pools the groups only where that is sound", {

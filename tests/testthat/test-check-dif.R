@@ -21,7 +21,8 @@ test_that("two groups mirror each other, in any order of the rows and items", {
   test$data <- test$data[600:1, ]
   test$q <- test$q[12:1, 3:1]
   again <- tidy(check_dif(fit_groups(test)))
-  expect_equal(again[order(match(again$item, effects$item)), ], effects, ignore_attr = TRUE, tolerance = 1e-5)
+  again <- again[order(match(again$item, effects$item)), ]
+  expect_equal(again, effects, ignore_attr = TRUE, tolerance = 1e-5)
 })
 
 test_that("it works with occasions, weights, gaps, a hierarchy and unlisted profiles", {

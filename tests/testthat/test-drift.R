@@ -1,11 +1,3 @@
-# The weak group, anchored to some of the strong one.
-anchored_class <- function(spoilt = NULL, n_earlier = 300, model = "bayes", items = 1:12) {
-  test <- two_groups(spoilt = spoilt)
-  earlier <- list(data = test$data[300 + seq_len(n_earlier), c(1, 2 + items)], q = test$q[items, ])
-  anchor <- suppressWarnings(fit_groups(earlier, model, group = NULL))
-  fit_groups(list(data = test$data[1:300, -2], q = test$q), "bayes", group = NULL, anchor = anchor)
-}
-
 test_that("a shared item that has drifted is pointed out", {
   fit <- anchored_class(spoilt = 5)
   expect_identical(which(has_problem(tidy(fit, "items"), "drifted")), 5L)
@@ -15,7 +7,8 @@ test_that("a shared item that has drifted is pointed out", {
 
 test_that("neither a weak class nor a small anchor is drift", {
   fits <- list(
-    anchored_class(), anchored_class(n_earlier = 30), anchored_class(n_earlier = 30, model = "gdina")
+    anchored_class(), anchored_class(n_earlier = 30),
+    anchored_class(n_earlier = 30, model = "gdina")
   )
   for (fit in fits) {
     expect_null(drift_sentence(fit))

@@ -77,7 +77,7 @@ pub(super) fn contest(
     if responses.n_students() < FEWEST_STUDENTS {
         return Ok(None);
     }
-    let folds = deal(&responses);
+    let folds = deal(responses);
     let n_folds = match method {
         // The sampler costs as much on a small class as on a large one, and more than all the rest.
         Method::Bayes => 1,
