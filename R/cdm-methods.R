@@ -40,7 +40,10 @@ logLik.dualqnet_cdm <- function(object, newdata = NULL, ...) {
     read_observations(newdata, fit, call)
   }
   if (is_followed(observations, fit$model)) {
-    abort_dualqnet(c("This fit has no likelihood.", i = "With occasions, {no_path_sum}."), "time")
+    abort_dualqnet(
+      c("This fit has no likelihood.", i = "There are too many paths over the occasions to sum."),
+      "time"
+    )
   }
   value <- fit[["log_lik"]]
   if (!is.null(newdata) || !isTRUE(is.finite(value))) {
@@ -53,8 +56,6 @@ logLik.dualqnet_cdm <- function(object, newdata = NULL, ...) {
 is_followed <- function(observations, model) {
   isTRUE(model$cohorts$n_occasions > 1) && !is.null(observations$context$occasion)
 }
-
-no_path_sum <- "a student has too many paths of profiles to sum over"
 
 # A pseudo-likelihood has no penalty that its number of parameters would give.
 likelihood_df <- function(calibration) {

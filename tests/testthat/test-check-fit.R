@@ -164,5 +164,5 @@ test_that("with occasions a student is checked on each, and there is no likeliho
   fit <- fit_groups(test, "bayes", group = NULL, time = "class")
   expect_identical(tidy(check_fit(fit), "students")$time, test$data$class)
   expect_error(logLik(fit), "paths", class = "dualqnet_error_time")
-  expect_match(glance(fit)$note, "paths of profiles")
+  expect_match(glance(fit)$note, "too many paths")
 })
