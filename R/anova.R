@@ -79,7 +79,7 @@ open_maximum <- function(fit, label, call) {
   }
   fit <- calibration_of(open_fit(fit, call))
   why_not <- why_not_maximum(fit) %||%
-    if (is_weighted(fit$observations)) "with sampling weights, it has only a pseudo-likelihood"
+    if (is_weighted(fit)) "with sampling weights, it has only a pseudo-likelihood"
   if (!is.null(why_not)) {
     abort_dualqnet(
       c(

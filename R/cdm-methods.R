@@ -59,7 +59,7 @@ is_followed <- function(observations, model) {
 
 # A pseudo-likelihood has no penalty that its number of parameters would give.
 likelihood_df <- function(calibration) {
-  if (is_weighted(calibration$observations)) NA_integer_ else calibration[["df"]] %||% NA_integer_
+  if (is_weighted(calibration)) NA_integer_ else calibration[["df"]] %||% NA_integer_
 }
 
 #' @rdname logLik.dualqnet_cdm

@@ -43,10 +43,6 @@ without_context <- function(observations) {
   observations
 }
 
-is_weighted <- function(observations) {
-  !is.null(observations$context$weights)
-}
-
 check_has_weight <- function(observations, call) {
   weights <- observations$context$weights
   if (!is.null(weights) && all(weights[has_answers(observations)] == 0)) {

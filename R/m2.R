@@ -42,7 +42,7 @@ why_m2_is_out_of_reach <- function(fit) {
   comparisons <- choose(n_items + 1, 2)^2 / 2 * length(answers)
   n_answered <- count_items_answered(fit$observations, fit$test)
   has_gaps <- any(n_answered > 0 & n_answered < length(item_names(fit$test)))
-  if (is_weighted(fit$observations)) {
+  if (is_weighted(fit)) {
     "it does not allow for sampling weights"
   } else if (!is.null(fit$model$cohorts) && has_gaps) {
     "it pools the groups, which is sound only if no answers are missing"
