@@ -28,6 +28,12 @@ fit_caveats <- function(report) {
         "beforehand and are taken as right, but the answers often disagree with them."
       )
     },
+    if (length(report$drifted) > 0) {
+      paste0(
+        "Some questions have become harder or easier since the test that set the standard: ",
+        bold_names(report$items[report$drifted], 5), "."
+      )
+    },
     if (report$is_unlinked) {
       "No question was set twice, so an easier or a harder test may pass for a change in skill."
     },

@@ -110,6 +110,7 @@ report_doubts <- function(fit) {
     knows_accuracy = !is.null(fit[["certainty"]]),
     miskeyed = has_problem(item_table(fit), "miskeyed"),
     doubts = find_doubts(fit),
+    drifted = drift_of(fit)$item,
     is_unlinked = is_unlinked(fit),
     is_unsettled = is_unsettled(fit)
   )

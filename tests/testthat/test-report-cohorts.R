@@ -53,7 +53,8 @@ test_that("new students of no known class are listed beside the classes", {
 test_that("every page with a result carries the fit's caveats", {
   fit <- year_fit()
   fit$converged <- FALSE
-  expect_match(report_sections(fit), "had not settled")
+  fit$drift <- list(item = 3L, effect = -1)
+  expect_match(report_sections(fit), "harder or easier.*<b>item03</b>.*had not settled")
   responses <- example_responses
   responses$item16 <- 1 - responses$item16
   page <- report_sections(fit_cdm(responses, example_q, "dina"), students = "S01")
