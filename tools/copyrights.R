@@ -10,18 +10,34 @@ crates <- jsonlite::fromJSON(metadata)$packages
 crates <- crates[!is.na(crates$source), ]
 crates <- crates[order(crates$name, crates$version, method = "radix"), ]
 
-credit <- function(name, authors) {
-  if (length(authors) == 0) {
-    return(paste("The authors of", name))
-  }
-  toString(sub(" *<.*", "", authors))
+# The notices in a crate's licence files that name somebody.
+notices_of <- function(manifest) {
+  files <- list.files(dirname(manifest), "^(LICEN[CS]E|COPYRIGHT)", full.names = TRUE)
+  lines <- trimws(unlist(lapply(sort(files, method = "radix"), readLines, encoding = "UTF-8", warn = FALSE)))
+  notices <- grep("^Copyright (\\(c\\) |\u00a9 )?[0-9]{4}[-, 0-9]* [A-Za-z]", lines, value = TRUE)
+  unique(sub("(,| or)$", "", notices))
 }
 
+# extendr's crates come without their licence file, so its notice is given here, with ours.
+extendr_notice <- "Copyright (c) 2021 The Extendr contributors"
+mit_terms <- readLines("LICENSE.md")
+mit_terms <- mit_terms[grep("^Permission", mit_terms):length(mit_terms)]
+
+credit <- function(name, version, licence, authors, manifest, repository) {
+  notices <- if (startsWith(name, "extendr")) extendr_notice else notices_of(manifest)
+  authors <- if (length(authors) > 0) {
+    paste("Authors:", toString(sub(" *<.*", "", authors)))
+  } else if (length(notices) == 0) {
+    paste("Authors: the contributors to", repository)
+  }
+  c("", paste(name, version), paste0("  ", c(authors, notices, paste("Licence:", licence))))
+}
+
+fields <- unname(crates[c("name", "version", "license", "authors", "manifest_path", "repository")])
 writeLines(useBytes = TRUE, c(
   "The source package bundles these Rust crates, unchanged, in src/rust/vendor.tar.xz.",
-  "Each is the copyright of its authors, under the licence given.",
-  sprintf(
-    "\n%s %s\n  Authors: %s\n  Licence: %s",
-    crates$name, crates$version, mapply(credit, crates$name, crates$authors), crates$license
-  )
+  "Each is the copyright of those named, under the licence given.",
+  unlist(.mapply(credit, fields, NULL)),
+  "", "The extendr crates come without the text of their licence, which is:", "",
+  extendr_notice, "", mit_terms
 ))

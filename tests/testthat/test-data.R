@@ -5,13 +5,14 @@ test_that("the example's responses, Q-matrix and mastery line up", {
   expect_setequal(unlist(example_responses), 0:1)
 })
 
-test_that("the paper's matrices and tables equal the reference copies", {
-  reference_matrix <- function(name) as.matrix(read.csv(reference_file(name)))
+test_that("the paper's matrices and tables equal a separate transcription", {
+  printed <- function(name) read.csv(test_path("fixtures", "tao", name))
+  reference_matrix <- function(name) as.matrix(printed(name))
   expect_identical(tao_q1, reference_matrix("q1.csv"))
   expect_identical(tao_q2, reference_matrix("q2.csv"))
   expect_identical(interactions_eptt, reference_matrix("interactions_eptt.csv"))
   expect_identical(interactions_frac, reference_matrix("interactions_frac.csv"))
-  expect_identical(tao_published, read.csv(reference_file("published.csv")))
+  expect_identical(tao_published, printed("published.csv"))
 })
 
 test_that("some item of FRAC needs all the skills of each interaction", {
