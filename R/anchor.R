@@ -31,8 +31,9 @@ prepare_anchor <- function(anchor, input, call) {
   }
   their_rows <- theirs[places$items[is_shared], , drop = FALSE]
   lined_up <- their_rows[, places$skills, drop = FALSE]
-  differs <- rowSums(ours[is_shared, , drop = FALSE] != replace(lined_up, is.na(lined_up), 0L)) > 0 |
-    rowSums(their_rows) != rowSums(lined_up, na.rm = TRUE)
+  lined_up[is.na(lined_up)] <- 0L
+  differs <- rowSums(ours[is_shared, , drop = FALSE] != lined_up) > 0 |
+    rowSums(their_rows) != rowSums(lined_up)
   if (any(differs)) {
     abort_anchor(
       c(

@@ -3,9 +3,10 @@
 # Integer matrices with the same students and skills in the same order, NA where unknown.
 # `sources` is a named list, and messages use its names.
 line_up_classes <- function(sources, call = rlang::caller_env()) {
-  # Ids that repeat over occasions do not look like ids, so a table needs the names of their columns.
-  timed <- Find(function(x) inherits(x, "dualqnet_fit") && !is.null(x$blueprint$context$occasions), sources)
-  sources <- Map(function(x, arg) read_classes(x, arg, timed$blueprint, call), sources, names(sources))
+  # Ids that repeat over occasions do not look like ids, so a table needs its columns' names.
+  is_timed <- function(x) inherits(x, "dualqnet_fit") && !is.null(x$blueprint$context$occasions)
+  blueprint <- Find(is_timed, sources)$blueprint
+  sources <- Map(function(x, arg) read_classes(x, arg, blueprint, call), sources, names(sources))
   sources <- settle_ids(sources, call)
   each <- function(holds) vapply(sources, holds, NA)
   # A fit knows its students and skills better than a table, which may hold others too.

@@ -103,16 +103,10 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
   is_judge <- !is.null(calibration$certainty)
   judge <- if (is_judge) calibration else fit_bayes(input, control$calibration, call, anchor)
   calibration <- calibration %||% judge
-  pooled <- pooled_scores(calibration, call)
-  started <- rust_teach_network(
-    calibration$model, pooled$observations, pooled$prob, interactions, control
-  )
-  taught <- run_job(started, "Training", call)
-
-  offsets <- group_offsets(calibration, pooled$prob, call)
+  taught <- teach_network(calibration, interactions, control, call)
   scorer <- choose_scorer(taught, control, input)
   prob <- if (scorer == "network") {
-    network_mastery(taught$network, offsets, calibration, call)
+    network_mastery(taught, calibration, call)
   } else {
     fill_unknown(calibration$prob, calibration$observations, calibration$model)
   }
@@ -120,7 +114,7 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
     "dualqnet", "dualqnet", input, prob,
     calibration = calibration,
     network = taught$network,
-    offsets = offsets,
+    offsets = taught$offsets,
     scorer = scorer,
     interactions = interactions[taught$interactions, , drop = FALSE],
     overall = control$overall,
@@ -131,6 +125,21 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
     control = control,
     assessed = calibration$assessed
   )
+}
+
+teach_network <- function(calibration, interactions, control, call) {
+  pooled <- pooled_scores(calibration, call)
+  started <- rust_teach_network(
+    calibration$model, pooled$observations, pooled$prob, interactions, control
+  )
+  taught <- run_job(started, "Training", call)
+  taught$offsets <- group_offsets(calibration, pooled$prob, call)
+  # Offsets only come near to what a group does, so the gap is measured again with them.
+  if (!is.null(taught$offsets)) {
+    taught$gap <- mean(abs(network_mastery(taught, calibration, call) - calibration$prob))
+    taught$is_faithful <- taught$is_faithful && taught$gap <= taught$widest_gap
+  }
+  taught
 }
 
 choose_scorer <- function(taught, control, input) {
@@ -151,10 +160,10 @@ prepare_labels <- function(mastery, data, prerequisites, call) {
 }
 
 # The network sees answers alone, so the calibration speaks for students with labels.
-network_mastery <- function(network, offsets, calibration, call) {
+network_mastery <- function(taught, calibration, call) {
   observations <- calibration$observations
-  prob <- run_job(rust_score_network(network, observations), "Scoring", call)
-  prob <- with_offsets(prob, offsets, observations)
+  prob <- run_job(rust_score_network(taught$network, observations), "Scoring", call)
+  prob <- with_offsets(prob, taught$offsets, observations)
   labels <- observations$labels
   if (!is.null(labels)) {
     labelled <- has_labels(observations)

@@ -46,6 +46,8 @@
 #' @section Intervals:
 #' A rate is the (weighted) share of *these* students who hold the skill, and its interval is for
 #' not knowing which of them do. It does not add the error of sampling them from a population.
+#' Where nobody was tested on a skill on some occasion, the rate rests on assumptions alone. It has
+#' no interval, and neither have the transitions to and from it.
 #'
 #' @section Anchors:
 #' One class alone cannot tell an easy test from strong students, so a weak class can come out as

@@ -48,7 +48,8 @@ check_new_ids <- function(table, ids, blueprint, call) {
   lacks_ids <- !is.null(blueprint$id) && is.null(table$id_name) && !anyDuplicated(ids)
   if (length(time) > 0 && lacks_ids && length(unique(table_column(table, time))) > 1) {
     abort_dualqnet(
-      "{.arg {table$arg}} has several occasions, so it needs the ids in {quote_names(blueprint$id)}.",
+      "{.arg {table$arg}} has several occasions, so it needs the ids
+       in {quote_names(blueprint$id)}.",
       "id", call
     )
   }
@@ -79,7 +80,7 @@ learn_context <- function(columns, extra, call) {
   context
 }
 
-# The `context` of observations: each row's `group`, its `student` and `occasion`, and its `weights`.
+# The `context` of observations: each row's `group`, `student`, `occasion` and `weights`.
 # Only a row that is not `fitted` may lack a group, and it needs no weight.
 read_context <- function(known, ids, extra, arg, call, fitted = arg == "responses") {
   column <- function(role) context_column(extra, known$columns, role)
@@ -170,12 +171,12 @@ ordered_occasions <- function(x, call) {
   values <- values[!is.na(occasion_text(values))]
   is_unordered <- is.character(values) || is.logical(values) || is_sorted_by_accident(values)
   if (is_unordered && length(values) > 1) {
-    example <- deparse1(utils::head(as_text(values), 6))
+    first <- utils::head(as_text(values), 6)
     abort_dualqnet(
       c(
         "The order of the occasions is not certain: {quote_names(values)}.",
-        i = "Give {.arg time} as numbers or dates, or list the occasions from first to last:
-             {.code ordered(x, levels = {example})}."
+        i = "Give {.arg time} as numbers or dates, or list the occasions from first to last.",
+        i = "For example, {.code ordered(x, levels = {deparse1(first)})}."
       ),
       "time", call
     )

@@ -64,8 +64,8 @@
 #'
 #' @section Students:
 #' Ids come from the column named by `id`, from a first column without a header (as
-#' [write.csv()] saves row names), or from row names. Without `time` they must not repeat. Read ids of 16 or more
-#' digits as text or as 64-bit integers, since a double rounds them.
+#' [write.csv()] saves row names), or from row names. Without `time` they must not repeat.
+#' Read ids of 16 or more digits as text or as 64-bit integers, since a double rounds them.
 #'
 #' The ids of `mastery` may be its row names or any column. Without `id`, a column of ids that both
 #' tables have is used. Rows pair by position when one side only numbers them, unless it has the

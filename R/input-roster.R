@@ -53,9 +53,11 @@ shared_id_column <- function(roster, others) {
 student_rows <- function(ours, theirs, n, absent, call) {
   source <- paste0("`", ours$arg, "`")
   sides <- list(what = "student", arg = theirs$arg, source = source, call = call)
-  if (length(c(ours$occasions, theirs$occasions)) > 0) {
-    return(sitting_rows(ours, theirs, n, absent, sides))
-  }
+  has_occasions <- length(c(ours$occasions, theirs$occasions)) > 0
+  (if (has_occasions) sitting_rows else single_rows)(ours, theirs, n, absent, sides)
+}
+
+single_rows <- function(ours, theirs, n, absent, sides) {
   forgotten <- c(forgotten_ids(ours, theirs), forgotten_ids(theirs, ours))
   if (length(forgotten) > 0) {
     sides$hint <- sprintf("Fit with `id = %s`, if it holds their ids.", quote_names(forgotten[1]))
@@ -74,14 +76,14 @@ student_rows <- function(ours, theirs, n, absent, call) {
     }
   }
   line_up(
-    ours$ids, if (!by_position) theirs$ids, "student", theirs$arg, call,
-    source = source, n_available = n, spare = TRUE, absent = absent
+    ours$ids, if (!by_position) theirs$ids, "student", theirs$arg, sides$call,
+    source = sides$source, n_available = n, spare = TRUE, absent = absent
   )
 }
 
 # The same where a student may have several rows, which their id alone does not tell apart.
 sitting_rows <- function(ours, theirs, n, absent, sides, spare = TRUE) {
-  is_named <- !is.null(ours$occasions) && !is.null(theirs$occasions) && !is.null(theirs$ids)
+  is_named <- !any(is.null(ours$occasions), is.null(theirs$occasions), is.null(theirs$ids))
   repeats <- anyDuplicated(ours$ids) > 0 || anyDuplicated(theirs$ids) > 0
   by_position <- identical(ours$ids, theirs$ids) || has_no_ids(ours) || has_no_ids(theirs)
   if (!is_named && repeats && !by_position) {

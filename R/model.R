@@ -3,7 +3,8 @@
 #   packed      in place of `success`, where items have many skills: their parameters by draws.
 #               success_draws() reads either
 #   population  how common the profiles are, from new_population()
-#   cohorts     NULL, or how `n_groups` and `n_occasions` differ from it: a `kind`, and `values` by draw
+#   cohorts     NULL, or how `n_groups` and `n_occasions` differ from it: a `kind`, and
+#               `values` by draw
 #   chain       the Markov chain of each draw
 #   scoring     the `n_draws` that score a student, each skill's `sharpness` (a factor on its logit
 #               that allows for misfit) and the numbers of the `assessed` skills; by default, all

@@ -3,8 +3,9 @@
 # The calibration's `observations` without their groups and occasions, and its `prob` for those.
 pooled_scores <- function(calibration, call) {
   observations <- without_context(calibration$observations)
-  is_pooled <- is.null(calibration$model$cohorts)
-  prob <- if (is_pooled) calibration$prob else score_model(calibration$model, observations, call)$prob
+  model <- calibration$model
+  is_pooled <- is.null(model$cohorts)
+  prob <- if (is_pooled) calibration$prob else score_model(model, observations, call)$prob
   list(observations = observations, prob = prob)
 }
 

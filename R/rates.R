@@ -40,10 +40,11 @@ drawn_rates <- function(fit) {
 
 rate_table <- function(fit) {
   rates <- cohort_rates(fit)
-  rates[setdiff(names(rates), c("cohort", "weight"))]
+  rates[setdiff(names(rates), c("unasked", "cohort", "weight"))]
 }
 
-# As rate_table(), with each row's `cohort` and the total `weight` of its students.
+# As rate_table(), with whether the skill went `unasked` on the occasion, each row's `cohort`, and
+# the total `weight` of its students.
 cohort_rates <- function(fit) {
   cohorts <- cohort_of(fit)
   n_cohorts <- prod(cohort_shape(fit$blueprint))
@@ -68,11 +69,15 @@ cohort_rates <- function(fit) {
   }
   n_students <- tabulate(cohorts, n_cohorts)[table$cell[, 1]]
   n_tested <- coverage_of(fit)$tested[table$cell]
+  # What nobody was asked on an occasion comes from the model's assumptions, which may be far off.
+  occasion <- (table$cell[, 1] - 1L) %% cohort_shape(fit$blueprint)[["occasions"]]
+  unasked <- has_occasions(fit) & stats::ave(n_tested, occasion, table$skill, FUN = sum) == 0
+  interval <- lapply(interval, replace, unasked, NA)
   list2DF(c(
     table[1:3], list(n_students = n_students, rate = rate), lapply(interval, nan_to_na),
     list(
       n_tested = n_tested, inferred = is_mostly_untested(n_tested, n_students) & !is.na(rate),
-      cohort = table$cell[, 1],
+      unasked = unasked, cohort = table$cell[, 1],
       weight = unname(rowsum(weights, cohorts)[match(table$cell[, 1], present), 1])
     )
   ))
@@ -95,14 +100,17 @@ transition_table <- function(fit, call = rlang::caller_env()) {
   # A group that is newly formed has no earlier rate, so all the students' stands in for it.
   pooled <- pool_rates(rates, fit)
   from <- fit$blueprint$context$occasions[drawn$since[cohorts]]
-  inferred_at <- function(rates, places) rates$inferred[places + table$cell[, 2] - 1]
   n_occasions <- cohort_shape(fit$blueprint)[["occasions"]]
   earlier <- (cohorts - 1L) %/% n_occasions * n_occasions + drawn$since[cohorts]
-  before <- inferred_at(rates, match(earlier, rates$cohort))
-  before <- ifelse(is.na(before), inferred_at(pooled, match(from, pooled$time)), before)
+  of_skill <- function(values, firsts) values[firsts + table$cell[, 2] - 1]
+  before <- of_skill(rates$inferred, match(earlier, rates$cohort))
+  before <- ifelse(is.na(before), of_skill(pooled$inferred, match(from, pooled$time)), before)
+  unasked_on <- function(time) of_skill(rates$unasked, match(time, rates$time))
+  is_unasked <- unasked_on(from) | unasked_on(table$time)
   shares <- function(name) {
     parts <- lapply(drawn[[name]], function(x) nan_to_na(hide_unassessed(x, fit)[table$cell]))
-    parts <- list(parts$mean, pmin(parts$lower, parts$mean), pmax(parts$upper, parts$mean))
+    ends <- list(pmin(parts$lower, parts$mean), pmax(parts$upper, parts$mean))
+    parts <- c(list(parts$mean), lapply(ends, replace, is_unasked, NA))
     rlang::set_names(parts, paste0(name, c("", "_lower", "_upper")))
   }
   list2DF(c(
@@ -111,6 +119,6 @@ transition_table <- function(fit, call = rlang::caller_env()) {
       n_students = drawn$n_followed[cohorts]
     ),
     shares("learnt"), shares("forgot"),
-    list(inferred = before | inferred_at(rates, match(cohorts, rates$cohort)))
+    list(inferred = before | of_skill(rates$inferred, match(cohorts, rates$cohort)))
   ))
 }

@@ -29,9 +29,9 @@ designs <- list(
     test$data[test$cohort == 2, 2 + 18:24] <- NA
     fit_of(test, group = "class")
   },
-  "100 students on 3 occasions of 12 new items" = function() fit_of(school_year(), time = "time"),
+  "100 students on 3 occasions of 12 new items" = function() fit_of(markov_year(), time = "time"),
   "The same items on each occasion" = function() {
-    fit_of(school_year(n_items = 24, repeated = TRUE), time = "time")
+    fit_of(markov_year(n_items = 24, repeated = TRUE), time = "time")
   },
   "Weights: a fifth of the high scorers are sampled" = function() {
     test <- one_class(500)

@@ -95,7 +95,7 @@ stack_occasions <- function(tests, answers, mastery) {
   )
 }
 
-school_year <- function(n = 100, n_occasions = 3, n_items = 12, n_skills = 4, learn = 0.3,
+markov_year <- function(n = 100, n_occasions = 3, n_items = 12, n_skills = 4, learn = 0.3,
                         forget = 0.03, repeated = FALSE) {
   tests <- yearly_tests(n_occasions, n_items, n_skills, repeated)
   cuts <- stats::runif(n_skills, 0, 0.8)
@@ -126,7 +126,8 @@ smoothed_classes <- function(likelihoods, shares, learn, forget) {
   moves <- Reduce(kronecker, rep(list(one_skill), log2(length(shares))))
   scaled <- function(x) x / rowSums(x)
   first <- sweep(likelihoods[[1]], 2, shares, "*")
-  forward <- Reduce(function(x, l) scaled(x %*% moves * l), likelihoods[-1], first, accumulate = TRUE)
+  advance <- function(x, l) scaled(x %*% moves * l)
+  forward <- Reduce(advance, likelihoods[-1], first, accumulate = TRUE)
   backward <- Reduce(
     function(l, x) scaled((l * x) %*% t(moves)), likelihoods[-1], first * 0 + 1,
     accumulate = TRUE, right = TRUE

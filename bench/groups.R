@@ -48,7 +48,7 @@ trial_table <- function(designs, n) {
 
 bench_accuracy <- function() {
   set.seed(2027)
-  report("Where the model holds", trial_table(list(Classes = school, Occasions = school_year), 100))
+  report("Where the model holds", trial_table(list(Classes = school, Occasions = markov_year), 100))
   report("Where it does not", trial_table(list(
     "Classes, partial mastery" = function() school(steepness = 2.5),
     "Classes, residual ability" = function() school(residual = 0.7),
@@ -125,8 +125,8 @@ bench_speed <- function() {
   designs <- list(
     "12 classes of 25" = school(), "2 groups of 300, 24 items" = school(2, 300, 24),
     "2 groups of 5,000, 30 items, 5 skills" = school(2, 5000, 30, 5),
-    "100 classes of 25" = school(100), "100 students, 3 occasions" = school_year(),
-    "1,000 students, 5 occasions" = school_year(1000, 5)
+    "100 classes of 25" = school(100), "100 students, 3 occasions" = markov_year(),
+    "1,000 students, 5 occasions" = markov_year(1000, 5)
   )
   report("Speed against GDINA and variationalDCM", rows_of(designs, function(design) {
     peer <- seconds(function() suppressWarnings(peer_fit(design)))
@@ -139,8 +139,8 @@ bench_speed <- function() {
 bench_growth <- function() {
   sizes <- expression(
     school(500), school(2000), school(8000), school(2000, 25, 48, 12),
-    school_year(2500, 5, repeated = TRUE), school_year(2500, 20, learn = 0.1, repeated = TRUE),
-    school_year(10000, 20, learn = 0.1, repeated = TRUE)
+    markov_year(2500, 5, repeated = TRUE), markov_year(2500, 20, learn = 0.1, repeated = TRUE),
+    markov_year(10000, 20, learn = 0.1, repeated = TRUE)
   )
   prepare <- function(size, fit_cohorts) {
     source("bench/cohort-designs.R")

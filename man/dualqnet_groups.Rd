@@ -57,6 +57,8 @@ weight 0 is scored, and counts for nothing. For maximum likelihood, see \code{\l
 
 A rate is the (weighted) share of \emph{these} students who hold the skill, and its interval is for
 not knowing which of them do. It does not add the error of sampling them from a population.
+Where nobody was tested on a skill on some occasion, the rate rests on assumptions alone. It has
+no interval, and neither have the transitions to and from it.
 }
 
 \section{Anchors}{

@@ -85,8 +85,8 @@ skill joins them (Equations 9 to 11):
 \item \code{"mlp"} is a logistic unit per skill that sees every item.
 \item \code{"ann"} puts a layer of as many logistic units before that.
 \item \code{"deep"} is the network of Chen and Yan (2021): logistic layers of 80, 80 and 60 units, then
-a softmax unit per permissible profile. A skill's probability is the sum over the profiles
-that hold it.
+a unit per permissible profile. The paper does not name their activation, and ours is a
+softmax. A skill's probability is the sum over the profiles that hold it.
 }
 
 The limits are 64 skills, 20,000 items, 10,000 interactions and, for \code{"deep"}, 4,096 profiles.

@@ -13,7 +13,8 @@ crates <- crates[order(crates$name, crates$version, method = "radix"), ]
 # The notices in a crate's licence files that name somebody.
 notices_of <- function(manifest) {
   files <- list.files(dirname(manifest), "^(LICEN[CS]E|COPYRIGHT)", full.names = TRUE)
-  lines <- trimws(unlist(lapply(sort(files, method = "radix"), readLines, encoding = "UTF-8", warn = FALSE)))
+  texts <- lapply(sort(files, method = "radix"), readLines, encoding = "UTF-8", warn = FALSE)
+  lines <- trimws(unlist(texts))
   notices <- grep("^Copyright (\\(c\\) |\u00a9 )?[0-9]{4}[-, 0-9]* [A-Za-z]", lines, value = TRUE)
   unique(sub("(,| or)$", "", notices))
 }

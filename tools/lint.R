@@ -15,7 +15,7 @@ is_used_in_message <- function(lint) {
 # Loaded so that lintr knows the functions of the package, of testthat and of the tests' helpers.
 pkgload::load_all(compile = FALSE, quiet = TRUE)
 # Likewise for what the benchmarks source.
-designs <- c("accuracy-designs.R", "accuracy-misfit.R")
+designs <- c("accuracy-designs.R", "accuracy-misfit.R", "cohort-designs.R")
 for (file in c("report.R", "inputs.R", "timing.R", "trainer.R", designs)) {
   source(file.path("bench", file))
 }

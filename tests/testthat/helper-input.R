@@ -30,15 +30,23 @@ expect_clean <- function(data, responses = small_responses(), q = small_q()) {
   testthat::expect_identical(data$q, q)
 }
 
-# Records the error's class and text.
-expect_refusal <- function(code) {
-  error <- tryCatch(code, dualqnet_error = identity)
-  testthat::expect_s3_class(error, "dualqnet_error")
-  text <- paste0("<", class(error)[1], ">\n", gsub("\n +|\n(?![xi] )", " ", local({
+# Records the class and text of the first condition of this `class`.
+expect_recorded <- function(code, class) {
+  condition <- rlang::catch_cnd(code, class)
+  testthat::expect_s3_class(condition, class)
+  text <- paste0("<", class(condition)[1], ">\n", gsub("\n +|\n(?![xi] )", " ", local({
     testthat::local_reproducible_output(width = 1000)
-    conditionMessage(error)
+    conditionMessage(condition)
   }), perl = TRUE))
   testthat::expect_snapshot_output(writeLines(text))
+}
+
+expect_refusal <- function(code) {
+  expect_recorded(code, "dualqnet_error")
+}
+
+expect_caution <- function(code) {
+  expect_recorded(code, "warning")
 }
 
 # A matrix with a row per cell, its missing answers included.

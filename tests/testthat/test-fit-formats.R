@@ -74,3 +74,20 @@ test_that("a damaged fit of format 1 is an error, never a result", {
     expect_error(coef(fit), class = "dualqnet_error_damaged_fit")
   }
 })
+
+test_that("fits saved in format 2 open whole, and score as they did", {
+  cases <- readRDS(test_path("fixtures", "format-2.rds"))
+  for (name in names(cases)) {
+    case <- cases[[name]]
+    # Later releases may add columns and reword notes.
+    expect_kept <- function(found, saved) {
+      kept <- setdiff(names(saved), "note")
+      expect_equal(found[kept], saved[kept], tolerance = tolerance_for(name), label = name)
+    }
+    expect_identical(case$fit$format, 2L)
+    expect_kept(augment(case$fit, case$newdata), case$augmented)
+    expect_output(print(case$fit), "20 items")
+    if (!is.null(case$glance)) expect_kept(glance(case$fit), case$glance)
+    if (!is.null(case$rates)) expect_kept(tidy(case$fit, "rates"), case$rates)
+  }
+})

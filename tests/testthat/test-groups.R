@@ -45,7 +45,8 @@ test_that("the order of rows, items and skills, and the type of the groups, chan
   small$data$class[36] <- "11"
   base <- fit_cdm(small$data, small$q, id = "id", group = "class")
   expect_identical(unique(tidy(base, "rates")$group), c("1", "2", "10", "11"))
-  for (type in list(as.numeric, function(x) factor(x, c(11, 10, 2, 1, 5)), function(x) paste(x, ""))) {
+  types <- list(as.numeric, function(x) factor(x, c(11, 10, 2, 1, 5)), function(x) paste(x, ""))
+  for (type in types) {
     data <- transform(small$data, class = type(class))[36:1, 11:1]
     other <- fit_cdm(data, small$q[9:1, 3:1], id = "id", group = "class")
     expect_equal(predict(other)[36:1, 3:1], predict(base))
@@ -87,7 +88,9 @@ test_that("groups and weights that cannot be read are refused", {
   refuse(transform(data, w = c("1", "1,250")), weights = "w")
   refuse(transform(data, w = 0), weights = "w")
   expect_refusal(predict(fit, transform(data, class = "High")))
-  expect_refusal(dualqnet(data, school$q, id = "id", group = "class", calibration = fit$calibration))
+  expect_refusal(
+    dualqnet(data, school$q, id = "id", group = "class", calibration = fit$calibration)
+  )
 })
 
 test_that("a fit that has lost part of its groups is damaged", {

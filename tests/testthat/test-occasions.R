@@ -9,10 +9,20 @@ test_that("all of a student's occasions inform each, and the rates of change are
   expect_identical(rownames(predict(fit)), year$data$id)
   expect_lt(max(abs(tidy(fit, "rates")$rate - true_rates(year$mastery, year$data$term))), 0.1)
   changes <- tidy(fit, "transitions")
-  expect_identical(changes[c("from", "to")], data.frame(from = rep(1:2, each = 3), to = rep(2:3, each = 3)))
+  expect_identical(c(changes$from, changes$to), rep(c(1:2, 2:3), each = 3))
   expect_equal(mean(changes$learnt), 0.4, tolerance = 0.2)
   expect_lt(mean(changes$forgot), 0.06)
   expect_true(all(changes$learnt_lower < changes$learnt & changes$learnt < changes$learnt_upper))
+})
+
+test_that("what nobody was asked on an occasion has no interval", {
+  data <- year$data
+  data[data$term == 1, rownames(year$q)[year$q[, "s3"] == 1]] <- NA
+  fit <- fit_year(data)
+  rates <- tidy(fit, "rates")
+  expect_identical(is.na(rates$lower), rates$time == 1 & rates$skill == "s3")
+  changes <- tidy(fit, "transitions")
+  expect_identical(is.na(changes$learnt_upper), changes$from == 1 & changes$skill == "s3")
 })
 
 test_that("leaving out the later rows gives the estimate from the past alone", {
@@ -28,8 +38,9 @@ test_that("the order of the rows and the type of the occasions change nothing", 
   data <- year$data[year$data$id %in% paste0("p", 1:12), ][-c(2, 15, 28), ]
   base <- predict(fit_year(data))
   rows <- withr::with_seed(1, sample(nrow(data)))
+  dates <- c("2026-12-18", "2027-03-26", "2027-07-09")
   terms <- list(
-    as.Date(c("2026-12-18", "2027-03-26", "2027-07-09")), c("2026-12-18", "2027-03-26", "2027-07-09"),
+    as.Date(dates), dates,
     c("8", "9", "10"), factor(c("pre", "mid", "post"), c("pre", "unused", "mid", "post")),
     as.POSIXct("2027-01-04 09:00", tz = "UTC") + 3600 * 0:2
   )

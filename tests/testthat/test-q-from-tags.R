@@ -21,7 +21,7 @@ test_that("typed lists, long tables and several columns give one Q-matrix", {
 })
 
 test_that("a likely misspelling is pointed out and never merged", {
-  expect_snapshot(tags_of("simplify", "simplify, add", "simplfy", "{add}; simplify"))
+  expect_caution(tags_of("simplify", "simplify, add", "simplfy", "{add}; simplify"))
   slips <- list(
     c("add", "ad"), c("ratio", "ratios"), c("area", "aera"), c("simplify", "simplefi"),
     c("mixed numbers", "mixed-numbers"), c("add", "add."), c("add, carry", "add/carry"),

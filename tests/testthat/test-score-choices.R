@@ -70,9 +70,9 @@ test_that("a key may accept several options, but not in a text that could be one
 
 test_that("a key that nobody chose and a mark for no answer are pointed out", {
   choices <- small_choices()
-  expect_snapshot(scored <- scores_of(choices, replace(small_key, 2, "{B}")))
+  expect_caution(scores_of(choices, replace(small_key, 2, "{B}")))
   choices[2, "Q 3"] <- "-"
-  expect_snapshot(scored <- scores_of(choices))
+  expect_caution(scores_of(choices))
   expect_identical(expect_silent(scores_of(choices, missing = "-")), small_responses())
 })
 

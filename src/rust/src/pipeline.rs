@@ -46,6 +46,7 @@ fn rust_teach_network(
                 gaps = taught.fidelity.fresh.to_vec(),
                 kinds = Value::Strings(Kind::ALL.map(Kind::name).to_vec()),
                 is_faithful = taught.fidelity.is_faithful,
+                widest_gap = taught.fidelity.widest_fitted,
                 interactions = Value::places(taught.interactions.iter().copied())
             ))
         })

@@ -33,6 +33,9 @@ use crate::population::{Cohorts, Course, Population, Priors};
 use crate::random::Generator;
 use crate::{memory, Hierarchy, Observations, Progress, Result, SkillSet, Test};
 
+/// Scoring copies its students twice, so it takes no more than these at once.
+const SLICE_STUDENTS: usize = 1 << 17;
+
 /// One set of parameters.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Draw {
@@ -255,6 +258,30 @@ impl Model {
 
     /// As [`Self::posterior`] for the model's own classes, working once on each distinct row.
     pub fn score(&self, students: &Observations, progress: Progress) -> Result<Posterior> {
+        self.score_in_slices(students, SLICE_STUDENTS, progress)
+    }
+
+    fn score_in_slices(
+        &self,
+        students: &Observations,
+        slice: usize,
+        progress: Progress,
+    ) -> Result<Posterior> {
+        let n_students = students.n_students();
+        // A student's occasions must stay together.
+        if n_students <= slice || !students.context().sittings.is_empty() {
+            return self.score_together(students, progress);
+        }
+        let mut all = Posterior::zeros(n_students, self.test.n_skills())?;
+        for first in (0..n_students).step_by(slice) {
+            let rows: Vec<_> = (first..n_students.min(first + slice)).collect();
+            let share = progress.part(rows.len() as f64 / n_students as f64);
+            all.copy_in(first, &self.score_together(&students.select(&rows)?, share)?);
+        }
+        Ok(all)
+    }
+
+    fn score_together(&self, students: &Observations, progress: Progress) -> Result<Posterior> {
         let collapsed = students.collapse(progress)?;
         let by_row = self.posterior(&collapsed.rows, None, progress)?;
         Ok(Posterior {
@@ -315,6 +342,17 @@ mod tests {
             scored.mastery[[0, 0]] < 1e-12
                 && (scored.log_likelihood[0] - 0.2f64.ln()).abs() < 1e-12
         );
+    }
+
+    #[test]
+    fn slices_change_no_score() {
+        let model = model(&[0.2, 0.9], &[0.5, 0.5]).unwrap();
+        let students = Observations::of(array![[1], [0], [9], [0], [1]]);
+        let [sliced, whole] =
+            [2, 5].map(|n| model.score_in_slices(&students, n, Progress::unwatched()).unwrap());
+        assert_eq!(sliced.mastery, whole.mastery);
+        assert_eq!(sliced.confidence, whole.confidence);
+        assert_eq!(sliced.log_likelihood, whole.log_likelihood);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ndarray::Array2;
+use ndarray::{s, Array2};
 use rayon::prelude::*;
 
 use crate::{memory, Result};
@@ -27,18 +27,35 @@ pub(super) struct Belief {
 }
 
 impl Posterior {
+    pub(super) fn zeros(n_rows: usize, n_skills: usize) -> Result<Self> {
+        let mastery = Array2::from_shape_vec((n_rows, n_skills), memory::zeros(n_rows * n_skills)?);
+        Ok(Self {
+            mastery: mastery.expect("the length is the shape's"),
+            confidence: memory::zeros(n_rows)?,
+            log_likelihood: memory::zeros(n_rows)?,
+        })
+    }
+
+    /// Puts the rows of `part` from this one's row `first` on.
+    pub(super) fn copy_in(&mut self, first: usize, part: &Self) {
+        let rows = first..first + part.confidence.len();
+        self.mastery.slice_mut(s![rows.clone(), ..]).assign(&part.mastery);
+        self.confidence[rows.clone()].copy_from_slice(&part.confidence);
+        self.log_likelihood[rows].copy_from_slice(&part.log_likelihood);
+    }
+
     /// Scores `n_rows` in parallel blocks, which bounds the memory that scoring takes.
     pub(super) fn in_blocks(
         (n_rows, n_skills): (usize, usize),
         block_rows: usize,
         score: impl Fn(Range<usize>) -> Result<Vec<Belief>> + Sync,
     ) -> Result<Self> {
-        let mut mastery: Vec<f64> = memory::zeros(n_rows * n_skills)?;
-        let (mut confidence, mut log_likelihood) = (memory::zeros(n_rows)?, memory::zeros(n_rows)?);
+        let mut all = Self::zeros(n_rows, n_skills)?;
+        let mastery = all.mastery.as_slice_mut().expect("it is stored by row");
         let blocks = (
             mastery.par_chunks_mut(block_rows * n_skills),
-            confidence.par_chunks_mut(block_rows),
-            log_likelihood.par_chunks_mut(block_rows),
+            all.confidence.par_chunks_mut(block_rows),
+            all.log_likelihood.par_chunks_mut(block_rows),
         );
         blocks.into_par_iter().enumerate().try_for_each(
             |(block, (mastery, confidence, log_likelihood))| {
@@ -52,8 +69,6 @@ impl Posterior {
                 Ok(())
             },
         )?;
-        let mastery =
-            Array2::from_shape_vec((n_rows, n_skills), mastery).expect("the length is the shape's");
-        Ok(Self { mastery, confidence, log_likelihood })
+        Ok(all)
     }
 }

@@ -29,6 +29,8 @@ pub struct Fidelity {
     pub fresh: [f64; Kind::ALL.len()],
     /// Whether the network may stand in for the calibration.
     pub is_faithful: bool,
+    /// The widest gap on the real students with which it may.
+    pub widest_fitted: f64,
 }
 
 fn widest_gap(kind: Kind, n_skills: usize) -> f64 {
@@ -73,7 +75,8 @@ impl<'a> Examiner<'a> {
 
         let mut gaps = Kind::ALL.into_iter().zip(fresh).chain([(Kind::Usual, fitted)]);
         let is_close = gaps.all(|(kind, gap)| gap <= widest_gap(kind, network.n_skills()));
-        Ok(Fidelity { fitted, fresh, is_faithful: is_close && attempt.is_fair })
+        let widest_fitted = widest_gap(Kind::Usual, network.n_skills());
+        Ok(Fidelity { fitted, fresh, is_faithful: is_close && attempt.is_fair, widest_fitted })
     }
 }
 
