@@ -43,7 +43,8 @@ run_parts(list(
   corners = function() {
     set.seed(1)
     wide <- t(replicate(200, as.numeric(1:20 %in% sample(20, 12))))
-    rows <- Map(corner_row, c(300, 300, 30), list(random_q(1000, 10), random_q(1000, 11), wide))
+    matrices <- list(random_q(1000, 10, 3), random_q(1000, 11, 3), random_q(1000, 11), wide)
+    rows <- Map(corner_row, c(300, 300, 300, 30), matrices)
     report("The calibration of long tests and of wide items", do.call(rbind, rows), 1)
   }
 ))

@@ -19,6 +19,8 @@ const WIDEST_GAP: f64 = 0.025;
 const WIDEST_TOTAL: f64 = 0.2;
 /// Where answers say little, many probabilities are near one half and less hangs on them.
 const WIDEST_VAGUE_GAP: f64 = 0.05;
+/// A student who guesses has no profile to miss, and on a long test the model is sure by chance.
+const WIDEST_GUESSING_GAP: f64 = 0.1;
 
 /// A *gap* is the mean distance between the network's probabilities and the calibration's.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,6 +29,8 @@ pub struct Fidelity {
     pub fitted: f64,
     /// The gap on students of each of [`Kind::ALL`] who were not among the lessons.
     pub fresh: [f64; Kind::ALL.len()],
+    /// The largest of all these gaps, each as a multiple of the widest that it may be.
+    pub strain: f64,
     /// Whether the network may stand in for the calibration.
     pub is_faithful: bool,
     /// The widest gap on the real students with which it may.
@@ -36,6 +40,7 @@ pub struct Fidelity {
 fn widest_gap(kind: Kind, n_skills: usize) -> f64 {
     match kind {
         Kind::Usual | Kind::AnyProfile => WIDEST_GAP.min(WIDEST_TOTAL / n_skills as f64),
+        Kind::Guessing => WIDEST_GUESSING_GAP,
         _ => WIDEST_VAGUE_GAP,
     }
 }
@@ -73,10 +78,11 @@ impl<'a> Examiner<'a> {
         let kinds: Vec<_> = distances.axis_chunks_iter(Axis(0), STUDENTS_PER_KIND).collect();
         let fresh = std::array::from_fn(|kind| kinds[kind].mean().unwrap_or(0.0));
 
-        let mut gaps = Kind::ALL.into_iter().zip(fresh).chain([(Kind::Usual, fitted)]);
-        let is_close = gaps.all(|(kind, gap)| gap <= widest_gap(kind, network.n_skills()));
-        let widest_fitted = widest_gap(Kind::Usual, network.n_skills());
-        Ok(Fidelity { fitted, fresh, is_faithful: is_close && attempt.is_fair, widest_fitted })
+        let widest = |kind| widest_gap(kind, network.n_skills());
+        let gaps = Kind::ALL.into_iter().zip(fresh).chain([(Kind::Usual, fitted)]);
+        let strain = gaps.map(|(kind, gap)| gap / widest(kind)).fold(0.0, f64::max);
+        let is_faithful = strain <= 1.0 && attempt.is_fair;
+        Ok(Fidelity { fitted, fresh, strain, is_faithful, widest_fitted: widest(Kind::Usual) })
     }
 }
 

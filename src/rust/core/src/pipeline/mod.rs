@@ -30,6 +30,8 @@ use crate::{Progress, QMatrix, Result, SkillSet};
 
 /// A larger second attempt would take much longer than it is worth.
 const MAX_RETRY_STUDENTS: usize = 65_000;
+/// A second attempt narrows the gaps by a fifth to a third, so it can mend a strain up to this.
+const MENDABLE_STRAIN: f64 = 1.35;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Plan {
@@ -41,7 +43,8 @@ pub struct Plan {
     /// The simulated students of the first attempt.
     pub n_simulated: usize,
     pub epochs: usize,
-    /// With a gap above this on the real students, there is a second attempt with twice the copies and students.
+    /// There is a second attempt, with twice the copies and students, if the gap on the real students
+    /// is above this or if that may make the network faithful. With 1 there never is.
     pub max_gap: f64,
     /// There is no second attempt if it would have more copies than this.
     pub max_copies: usize,
@@ -139,7 +142,9 @@ fn teach_until_close(
         seed: plan.seed.wrapping_add(1),
         ..plan
     };
-    let may_retry = larger.n_simulated <= MAX_RETRY_STUDENTS && larger.copies <= plan.max_copies;
+    let may_retry = plan.max_gap < 1.0
+        && larger.n_simulated <= MAX_RETRY_STUDENTS
+        && larger.copies <= plan.max_copies;
     let (first_share, unreported) = (if may_retry { 0.5 } else { 1.0 }, progress.part(0.0));
     let simulator = Simulator::new(calibration, &real.all.responses);
     let teacher = Teacher::new(&simulator, real, interactions, plan.is_bank)?;
@@ -151,7 +156,8 @@ fn teach_until_close(
     );
     let (first, examiner) = (first?, examiner?);
     let before = examiner.examine(&first, unreported)?;
-    if before.fitted <= plan.max_gap || !may_retry {
+    let is_mendable = before.strain > 1.0 && before.strain <= MENDABLE_STRAIN;
+    if !may_retry || before.fitted <= plan.max_gap && !is_mendable {
         return Ok((first, before));
     }
     let second = teacher.attempt(larger, progress.part(1.0 - first_share))?;

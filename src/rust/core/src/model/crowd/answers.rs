@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::observations::Row;
+use crate::simd::MAX_LANES;
 use crate::{memory, Result, SkillSet};
 
 /// For each item, who answered it: twice the student's place, plus one if they were right.
@@ -54,12 +55,31 @@ impl ByItem {
             3 => each_slot::<3>(answers, needs, profiles, visit),
             4 => each_slot::<4>(answers, needs, profiles, visit),
             5 => each_slot::<5>(answers, needs, profiles, visit),
-            _ => {
-                for &answer in answers {
-                    let (student, right) = (answer as usize / 2, answer as usize % 2);
-                    visit(student, 2 * profiles[student].pattern(needs) + right);
-                }
+            _ => each_wide_slot(answers, needs, profiles, visit),
+        }
+    }
+}
+
+/// With many skills, several answers gather their patterns at once along the vector lanes.
+#[inline(always)]
+fn each_wide_slot(
+    answers: &[u32],
+    needs: SkillSet,
+    profiles: &[SkillSet],
+    mut visit: impl FnMut(usize, usize),
+) {
+    for answers in answers.chunks(MAX_LANES) {
+        let (mut held, mut slots) = ([0; MAX_LANES], [0; MAX_LANES]);
+        for (held, &answer) in held.iter_mut().zip(answers) {
+            *held = profiles[answer as usize / 2].0;
+        }
+        for (bit, skill) in (1..).zip(needs.iter()) {
+            for (slot, held) in slots.iter_mut().zip(held) {
+                *slot |= (held >> skill & 1) << bit;
             }
+        }
+        for (&answer, slot) in answers.iter().zip(slots) {
+            visit(answer as usize / 2, slot as usize + answer as usize % 2);
         }
     }
 }
