@@ -44,6 +44,7 @@ plot_item_fit <- function(items) {
     )
 }
 
+# With more, their names cannot be read.
 most_paired_items <- 60
 
 plot_pair_fit <- function(pairs, items) {

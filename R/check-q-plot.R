@@ -4,6 +4,7 @@ plot.dualqnet_q_check <- function(x, ...) {
   autoplot(x, ...)
 }
 
+# With more, their names cannot be read.
 most_plotted_items <- 100
 
 #' @rdname check_q

@@ -72,6 +72,7 @@ size_network <- function(control, q, interactions, call) {
   control
 }
 
+# With more items, the lessons meet each too seldom to learn anything of it alone.
 most_plain_items <- 256
 
 is_bank <- function(q) {

@@ -1,5 +1,6 @@
 # How users declare partial credit: by `max_score`, or by a Q-matrix with a row per step.
 
+# Each mark is a step with parameters of its own, and a percentage is the finest that people use.
 highest_score <- 100
 
 # The `item` and `step` columns of a Q-matrix with a row per step, or NULL for an ordinary one.

@@ -1,3 +1,4 @@
+# Six by six fill a page.
 most_item_panels <- 36
 
 plot_items <- function(fit, items, call) {

@@ -149,6 +149,7 @@ mastery_figure <- function(skills) {
     theme_skill_bars(nrow(skills))
 }
 
+# More rows would be thinner than a pixel.
 most_heatmap_rows <- 500
 most_heatmap_names <- 60
 

@@ -1,6 +1,6 @@
 # The speed benchmarks, whose tables are in docs/benchmarks.md. Run them from the repository's
 # root, optionally naming the parts: `Rscript bench/run.R fits scale`. They need Linux and the
-# packages edmdata, GDINA, CDM and NPCD. PYTHON names an interpreter that has PyTorch.
+# packages edmdata, GDINA, CDM, NPCD, dbplyr and RSQLite. PYTHON names an interpreter with PyTorch.
 
 library(dualqnet)
 source("bench/report.R")

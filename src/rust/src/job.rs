@@ -11,6 +11,7 @@ use crate::from_r::count;
 use crate::outcome::{answer, guard};
 use crate::value::{record, Value};
 
+/// Short enough that an interrupt feels immediate.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 type Work = Box<dyn FnOnce(Progress) -> Result<Value> + Send>;

@@ -7,6 +7,7 @@ use ndarray::{Array2, ArrayView2, Zip};
 use crate::error::ensure;
 use crate::{memory, Result};
 
+/// A set of skills is one machine word.
 pub const MAX_SKILLS: usize = 64;
 
 /// Bit `k` stands for skill `k`.

@@ -19,6 +19,7 @@ pub(super) const SLOPE_PRIOR: (f64, f64) = (0.25, 0.5);
 /// The pooled population is a mixture of this many equal parts of the students.
 const POOLED_PARTS: usize = 256;
 
+/// The sides of a [`Place`].
 const GROUP: usize = 0;
 const OCCASION: usize = 1;
 const BEFORE: usize = 2;

@@ -15,6 +15,7 @@ use crate::observations::{Context, Row};
 use crate::random::stream;
 use crate::{bayes, em, ItemModel, Observations, Progress, Responses, Result, Test};
 
+/// A fit to four fifths of the answers is nearly the fit to all.
 const FOLDS: usize = 5;
 /// Folds are held out until this many answers have been, which leaves little error.
 const ENOUGH_HELD_OUT: usize = 5000;

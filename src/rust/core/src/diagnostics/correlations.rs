@@ -12,6 +12,7 @@ use crate::{
     memory, Arrangement, Observations, Progress, QMatrix, Responses, Result, SkillSet, Test,
 };
 
+/// Bounds the table of profiles by items that one matrix product takes.
 const PROFILES_PER_BLOCK: usize = 512;
 /// Sampling weights are rounded up to this many binary digits of the largest.
 const WEIGHT_BITS: usize = 12;

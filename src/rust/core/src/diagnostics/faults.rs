@@ -6,6 +6,7 @@ use super::items::{Correlation, Leads};
 use crate::observations::Tally;
 use crate::{Result, Test};
 
+/// With fewer, the normal approximation to a correlation is too poor to judge an item by.
 const FEWEST_STUDENTS: f64 = 10.0;
 /// The correlations of a sound item, below which one is weak, and below which it may be miskeyed.
 const SOUND: f64 = 0.3;

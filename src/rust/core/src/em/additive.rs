@@ -9,6 +9,7 @@ use crate::{Link, SkillSet};
 /// Success probabilities stay this far from 0 and 1, as in the GDINA package.
 pub(super) const MARGIN: f64 = 1e-4;
 
+/// A bound on one M-step's work. EM's next iteration tries again.
 const MAX_STEPS: usize = 60;
 /// The log-likelihood per answer that may be left ungained, for each unit of the predictor's range.
 const SHORTFALL: f64 = 1e-13;

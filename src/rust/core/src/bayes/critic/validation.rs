@@ -16,6 +16,7 @@ use crate::observations::Collapsed;
 use crate::random::{stream, Generator};
 use crate::{Arrangement, Observations, Progress, Result, SkillSet, Test};
 
+/// Two from each start give a first estimate of the error. The most bound the time.
 const FEWEST_CHAINS: usize = 4;
 const MOST_CHAINS: usize = 16;
 /// Chains are added until the mean Monte Carlo error of an entry's probability is below this.
