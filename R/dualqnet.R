@@ -25,7 +25,7 @@
 #' |---|---|---|
 #' | `usual` | come from the model, and take the items that a real student took | 0.025 |
 #' | `any_profile` | have each skill with even odds | 0.025 |
-#' | `guessing` | answer at random | 0.1 |
+#' | `guessing` | answer at random | 0.05 |
 #' | `skipping` | take items at random | 0.05 |
 #' | `unfinished` | stop before the hard items, or before some skills | 0.05 |
 #' | `brief` | give one to three answers | 0.05 |
@@ -33,8 +33,9 @@
 #' With more than 8 skills, 0.025 becomes 0.2 over their number. The network is *faithful* if no gap
 #' is wider, the fitted students counting as usual, and if no student's only answer counts against
 #' them when it is right. `fit$scorer` is then `"network"`. Otherwise it is `"model"`, for fitted
-#' and new students alike, as is common with ten skills or more, in large banks, and where many
-#' items need all their skills at once (DINA). The `scorer` of [dualqnet_control()] overrides this.
+#' and new students alike, as is common with eight skills or more, with 100 items or more, and
+#' where many items need all their skills at once (DINA). The `scorer` of [dualqnet_control()]
+#' overrides this.
 #'
 #' @section Expected accuracy:
 #' `expected_par` in [glance()][generics::glance] is the mean posterior probability that a

@@ -19,8 +19,6 @@ const WIDEST_GAP: f64 = 0.025;
 const WIDEST_TOTAL: f64 = 0.2;
 /// Where answers say little, many probabilities are near one half and less hangs on them.
 const WIDEST_VAGUE_GAP: f64 = 0.05;
-/// A student who guesses has no profile to miss, and on a long test the model is sure by chance.
-const WIDEST_GUESSING_GAP: f64 = 0.1;
 
 /// A *gap* is the mean distance between the network's probabilities and the calibration's.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,7 +38,6 @@ pub struct Fidelity {
 fn widest_gap(kind: Kind, n_skills: usize) -> f64 {
     match kind {
         Kind::Usual | Kind::AnyProfile => WIDEST_GAP.min(WIDEST_TOTAL / n_skills as f64),
-        Kind::Guessing => WIDEST_GUESSING_GAP,
         _ => WIDEST_VAGUE_GAP,
     }
 }
