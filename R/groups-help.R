@@ -21,6 +21,7 @@
 #'
 #' @section Occasions:
 #' With `time`, a row is a student on an occasion, and `id` says which rows are one student's.
+#' Ids that differ only in case, spaces or leading zeros are refused, here and in [answer_log()].
 #' Students may miss occasions, join late and change groups. Items may differ between occasions:
 #' give each item one column, which is `NA` where it was not set.
 #'
@@ -35,8 +36,9 @@
 #' fit's occasions. Without the `time` column, each is scored by itself, as on any occasion.
 #'
 #' `time` holds numbers, dates or a factor, whose levels give the order. Text is refused unless it
-#' is all numbers or all dates such as `"2027-01-31"`. So is a factor whose levels seem merely to be
-#' in alphabetical order, as with "post" before "pre": use [ordered()].
+#' is all numbers or all dates such as `"2027-01-31"`. Since [factor()] sorts its levels unasked,
+#' levels in alphabetical order are refused too, unless they are numbered in that order or are the
+#' terms of a school year. [ordered()] is always taken at its word.
 #'
 #' @section Weights:
 #' Sampling weights act on the estimates and on every mastery rate. Their scale changes nothing:

@@ -90,6 +90,7 @@ read_context <- function(known, ids, extra, arg, call, fitted = arg == "response
     context$group <- group_codes(groups, known$groups, ids, fitted, arg, call)
   }
   if (!is.null(column("time"))) {
+    check_id_spellings(unique(ids), call)
     context$student <- match(ids, ids)
     context$occasion <- occasion_codes(column("time"), known$occasions, ids, arg, call)
     check_sittings(context, known$occasions, ids, arg, call)
@@ -127,10 +128,14 @@ group_codes <- function(x, groups, ids, fitted, arg, call) {
   codes[match(values, distinct)]
 }
 
+without_leading_zeros <- function(x) {
+  gsub("(?<![0-9])0+(?=[0-9])", "", x, perl = TRUE)
+}
+
 # "7a" and "7 A" may be one class or two, and so may "07" and "7".
 check_group_spellings <- function(new, known, call) {
   names <- c(known, new[!is.na(new)])
-  keys <- gsub("(?<![0-9])(\\s|0(?=[0-9]))+|\\s+(?![0-9])", "", tolower(names), perl = TRUE)
+  keys <- without_leading_zeros(fold_text(names))
   twin <- anyDuplicated(keys)
   if (twin > 0) {
     abort_dualqnet(

@@ -57,7 +57,7 @@ log_entries <- function(cells, missing, call) {
 log_rows <- function(cells, entries, call) {
   students <- code_names(cells$id, call)
   check_filled(students$codes, entries$marks, "a student", cells, "id", call)
-  mention_alike_ids(students$labels)
+  check_id_spellings(students$labels, call)
   if (is.null(cells$time)) {
     return(list(ids = students$labels, codes = students$codes, at = students$at))
   }
@@ -79,23 +79,6 @@ check_filled <- function(codes, answers, what, cells, class, call) {
         i = "Fill it in, or remove the row if it holds notes or totals."
       ),
       blank[1], cells, class, call
-    )
-  }
-}
-
-# Ids may well differ only in case, but those that were typed may not be meant to.
-mention_alike_ids <- function(ids) {
-  typed <- grep("[^a-z0-9_.@-]", ids, perl = TRUE, useBytes = TRUE)
-  folded <- replace(ids, typed, fold_text(ids[typed]))
-  second <- anyDuplicated(folded)
-  if (second > 0) {
-    warn_dualqnet(
-      c(
-        "Ids that differ only in case or spaces count as different students:
-         {quote_names(ids[folded == folded[second]])}.",
-        i = "If they are one student, spell them alike."
-      ),
-      "alike_ids"
     )
   }
 }

@@ -26,7 +26,7 @@ occasion_text <- function(x) {
 ordered_occasions <- function(x, call) {
   values <- unique(occasion_values(x))
   values <- values[!is.na(occasion_text(values))]
-  is_unordered <- is.character(values) || is.logical(values) || is_sorted_by_accident(values)
+  is_unordered <- is.character(values) || is.logical(values) || is_sorted_by_accident(x)
   if (is_unordered && length(values) > 1) {
     first <- utils::head(as_text(values), 6)
     abort_dualqnet(
@@ -42,17 +42,33 @@ ordered_occasions <- function(x, call) {
   values[!duplicated(occasion_text(values))]
 }
 
-# factor() sorts its levels as text unless it is told otherwise, which puts "post" before "pre",
-# "week 10" before "week 2" and "April" before "March".
+# factor() sorts its levels as text unless it is told otherwise, which puts "post" before "pre" and
+# "week 10" before "week 2". Levels in that order stand only if their names bear it out.
 is_sorted_by_accident <- function(x) {
   if (!is.factor(x) || is.ordered(x) || is.unsorted(levels(x))) {
     return(FALSE)
   }
-  names <- tolower(levels(droplevels(x)))
-  stage <- grepl("^mid", names) + 2 * grepl("^(post|after|end|final|follow)", names)
-  numbers <- as.numeric(serial_numbers(names))
-  is_dated <- grepl("^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|win)|[0-9]/[0-9]", names)
-  is.unsorted(stage) || is.unsorted(numbers) || any(is_dated)
+  x <- droplevels(x[!is.na(occasion_text(levels(x)))[x]])
+  names <- tolower(occasion_text(levels(x)))
+  !is_numbered_in_order(names) && !is_school_year(names, as.integer(x))
+}
+
+# Numbers, dates from the year down, or one name with a rising number or letter.
+is_numbered_in_order <- function(names) {
+  places <- occasion_values(names)
+  if (is.character(places)) {
+    stems <- sub("[0-9]+|\\b[a-z]$", "", names)
+    places <- if (length(unique(stems)) == 1) serial_numbers(sub(".* ([a-z])$", "\\1", names))
+  }
+  length(places) > 0 && !is.unsorted(places)
+}
+
+# The terms of a school year happen to be in alphabetical order. Those of a calendar year are not,
+# and show it where the rows come a term at a time.
+is_school_year <- function(names, codes) {
+  runs <- rle(codes)$values
+  is_term <- grepl("^(autumn|fall|spring|summer)( term| semester)?$", names)
+  all(is_term) && (length(runs) > length(names) || !is.unsorted(runs))
 }
 
 occasion_codes <- function(x, occasions, ids, arg, call) {

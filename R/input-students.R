@@ -79,3 +79,22 @@ exact_ids <- function(x, arg, call) {
   }
   if (length(short) > 0) replace(ids, short, as_text(as.numeric(ids[short]))) else ids
 }
+
+# Where ids join a student's rows, "S01", "s01" and "S1" may be one student or three.
+check_id_spellings <- function(ids, call) {
+  typed <- grep("[^a-z0-9_.@-]", ids, perl = TRUE, useBytes = TRUE)
+  keys <- replace(ids, typed, fold_text(ids[typed]))
+  # Only the zeros of a lone number, since those of a hash are no padding.
+  keys <- sub("^([^0-9]*)0+(?=[0-9]+$)", "\\1", keys, perl = TRUE)
+  twin <- anyDuplicated(keys)
+  if (twin > 0) {
+    abort_dualqnet(
+      c(
+        "The ids {quote_names(ids[keys == keys[twin]])} differ only in case, spaces or zeros.",
+        i = "Spell them alike if they are one student. If they are not, number the students with
+             {.code match(id, unique(id))}."
+      ),
+      "id", call
+    )
+  }
+}

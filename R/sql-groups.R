@@ -28,8 +28,13 @@ group_stage <- function(stage, first, source, fit, network) {
 # As check_group_spellings(): such a name may or may not mean a group of the fit.
 group_note <- function(column, groups, engine) {
   folded <- sprintf("LOWER(REPLACE(%s, ' ', ''))", engine$text(column))
-  is_alike <- sql_in(folded, engine$string(unique(tolower(gsub(" ", "", groups, fixed = TRUE)))))
-  fault <- not_scored("the group differs from a known one only in case or spaces", engine)
+  known <- tolower(gsub(" ", "", groups, fixed = TRUE))
+  # SQL has no portable way to drop zeros, so the usual paddings are listed.
+  padded <- lapply(strrep("0", 0:3), function(zeros) {
+    sub("([0-9])", paste0(zeros, "\\1"), without_leading_zeros(known))
+  })
+  is_alike <- sql_in(folded, engine$string(unique(c(known, unlist(padded)))))
+  fault <- not_scored("the group differs from a known one only in case, spaces or zeros", engine)
   sql_case(paste("group_name IS NULL AND", is_alike), fault, otherwise = "note")
 }
 

@@ -43,7 +43,7 @@ abort_no_network <- function(fit, call) {
 
 is_point_model <- function(model) {
   !is.null(model) && lists_profiles(model) && length(model$chain) == 1 &&
-    all(model$scoring$sharpness == 1) && is.null(model$cohorts)
+    all(model$scoring$sharpness == 1) && (model$cohorts$kind %||% "free") == "free"
 }
 
 # Under one set of parameters, the log of a profile's posterior is a sum over the answers. That is a
@@ -62,7 +62,10 @@ model_as_network <- function(model, call) {
     weights = log_of(success) - wrong, bias = log_of(c(shares)) + colSums(wrong),
     activation = rep("softmax", nrow(shares))
   )
-  list(layers = list(layer), missing_weights = -wrong, profiles = profiles)
+  by_group <- model$cohorts$values
+  check_sql_size(length(by_group), most_sql_weights, "weights", advice, call)
+  offsets <- if (!is.null(by_group)) t(matrix(log_of(by_group), nrow(shares)) - log_of(c(shares)))
+  list(layers = list(layer), missing_weights = -wrong, profiles = profiles, offsets = offsets)
 }
 
 # From the `sums` of the first layer, over the columns of `stage`, to a stage with the last's.

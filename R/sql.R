@@ -18,8 +18,8 @@
 #'
 #' A lazy query cannot stop at a bad value as R does. So a student's results are all `NULL`, with a
 #' `.note`, if they have a value that is not a score, or a group that differs from one of the fit's
-#' only in case or spaces. In a log, so they are with an item that is not spelt as in the fit, a
-#' repeated answer, two groups or no id. Count the notes before you go on.
+#' only in case, spaces or zeros. In a log, so they are with an item that is not spelt as in the
+#' fit, a repeated answer, two groups or no id. Count the notes before you go on.
 #'
 #' @section Which fits:
 #' Those that score with a network, as [train_network()]'s do and [dualqnet()]'s often do, and the

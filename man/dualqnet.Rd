@@ -109,8 +109,9 @@ that of the fitted students, and \code{fit$gaps} has one for fresh students of e
 With more than 8 skills, 0.025 becomes 0.2 over their number. The network is \emph{faithful} if no gap
 is wider, the fitted students counting as usual, and if no student's only answer counts against
 them when it is right. \code{fit$scorer} is then \code{"network"}. Otherwise it is \code{"model"}, for fitted
-and new students alike, as is common with ten skills or more, with 100 items or more, and where
-items need all their skills at once (DINA). The \code{scorer} of \code{\link[=dualqnet_control]{dualqnet_control()}} overrides this.
+and new students alike, as is common with eight skills or more, with 100 items or more, and
+where many items need all their skills at once (DINA). The \code{scorer} of \code{\link[=dualqnet_control]{dualqnet_control()}}
+overrides this.
 }
 
 \section{Expected accuracy}{

@@ -28,6 +28,7 @@ Every fitted student needs a group. Names that differ only in case, spaces or le
 \section{Occasions}{
 
 With \code{time}, a row is a student on an occasion, and \code{id} says which rows are one student's.
+Ids that differ only in case, spaces or leading zeros are refused, here and in \code{\link[=answer_log]{answer_log()}}.
 Students may miss occasions, join late and change groups. Items may differ between occasions:
 give each item one column, which is \code{NA} where it was not set.
 
@@ -42,8 +43,9 @@ alone, leave the later rows out: \code{predict(fit, data[data$time <= 2, ])}. Ne
 fit's occasions. Without the \code{time} column, each is scored by itself, as on any occasion.
 
 \code{time} holds numbers, dates or a factor, whose levels give the order. Text is refused unless it
-is all numbers or all dates such as \code{"2027-01-31"}. So is a factor whose levels seem merely to be
-in alphabetical order, as with "post" before "pre": use \code{\link[=ordered]{ordered()}}.
+is all numbers or all dates such as \code{"2027-01-31"}. Since \code{\link[=factor]{factor()}} sorts its levels unasked,
+levels in alphabetical order are refused too, unless they are numbered in that order or are the
+terms of a school year. \code{\link[=ordered]{ordered()}} is always taken at its word.
 }
 
 \section{Weights}{

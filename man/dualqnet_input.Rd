@@ -83,8 +83,8 @@ that the fitted responses had, since any other could be an item that is misspelt
 \section{Students}{
 
 Ids come from the column named by \code{id}, from a first column without a header (as
-\code{\link[=write.csv]{write.csv()}} saves row names), or from row names. Without \code{time} they must not repeat. Read ids of 16 or more
-digits as text or as 64-bit integers, since a double rounds them.
+\code{\link[=write.csv]{write.csv()}} saves row names), or from row names. Without \code{time} they must not repeat.
+Read ids of 16 or more digits as text or as 64-bit integers, since a double rounds them.
 
 The ids of \code{mastery} may be its row names or any column. Without \code{id}, a column of ids that both
 tables have is used. Rows pair by position when one side only numbers them, unless it has the

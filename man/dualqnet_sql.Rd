@@ -26,8 +26,8 @@ The columns that are not items, or those named in \code{answer_log()}, and then:
 
 A lazy query cannot stop at a bad value as R does. So a student's results are all \code{NULL}, with a
 \code{.note}, if they have a value that is not a score, or a group that differs from one of the fit's
-only in case or spaces. In a log, so they are with an item that is not spelt as in the fit, a
-repeated answer, two groups or no id. Count the notes before you go on.
+only in case, spaces or zeros. In a log, so they are with an item that is not spelt as in the
+fit, a repeated answer, two groups or no id. Count the notes before you go on.
 }
 
 \section{Which fits}{

@@ -93,7 +93,7 @@ test_that("padding is dropped, and a score without its student or item is refuse
   expect_refusal(log_of(data.frame(student = "a", item = 1:300, score = 1:300 / 2)))
   expect_error(log_of(transform(long, student = 2^53)), class = "dualqnet_error_id")
   expect_error(log_of(transform(long, score = NA)), class = "dualqnet_error_empty")
-  expect_warning(log_of(rbind(long, list("zoe", "Q 1", 1))), class = "dualqnet_warning_alike_ids")
+  expect_error(log_of(rbind(long, list("zoe", "Q 1", 1))), "only in case", class = "dualqnet_error")
   expect_refusal(answer_log(long, "student", "question", "score"))
   expect_refusal(answer_log(long, "student", "item", "Item"))
 })

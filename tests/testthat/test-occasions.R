@@ -78,6 +78,29 @@ test_that("labels, truths and other data pair by student and occasion", {
   expect_refusal(agreement(fit, shuffled[-2]))
 })
 
+test_that("levels in alphabetical order stand only where their names bear it out", {
+  order_of <- function(terms) as.character(ordered_occasions(factor(rep(terms, each = 2)), NULL))
+  sound <- list(
+    c("autumn", "spring", "summer"), c("Fall term", "Spring term"), c("T1", "T2"), c("1", "2"),
+    c("2026-12-18", "2027-03-26"), c("wave A", "wave B"), c("a", "b")
+  )
+  for (terms in sound) expect_identical(order_of(terms), terms)
+  doubtful <- list(
+    c("03.09.2026", "01.02.2027"), c("BOY", "MOY", "EOY"), c("Spring", "Summer", "Autumn"),
+    c("Autumn 2025", "Spring 2026", "Autumn 2026"), c("Test", "Retest"), c("one", "two", "three"),
+    c("3 Sep 2026", "1 Feb 2027"), c("9", "10")
+  )
+  for (terms in doubtful) expect_error(order_of(terms), class = "dualqnet_error_time")
+})
+
+test_that("an id that is spelt otherwise on another occasion is refused", {
+  data <- year$data[c(1, 2, 81, 82), ]
+  for (id in c("P1", "p01", "p\u00a01")) {
+    data$id[3] <- id
+    expect_error(fit_year(data), "differ only in case", class = "dualqnet_error_id")
+  }
+})
+
 test_that("occasions that cannot be read with certainty are refused", {
   data <- year$data[c(1, 2, 81, 82), ]
   with_terms <- function(terms) replace(data, "term", list(terms[data$term]))

@@ -136,9 +136,16 @@ test_that("a student's group counts, with or without answers, and an unknown one
     expect_gt(max(abs(predict(class$fit, ungrouped) - predict(class$fit, class$students))), 0.1)
   }
   misspelt <- classes[[1]]$students
-  misspelt$class[10] <- "7 B"
+  misspelt$class[10:11] <- c("7 B", "07b")
   notes <- scored_in_database(classes[[1]]$fit, in_sqlite(misspelt))$.note
-  expect_identical(grep("case or spaces", notes), 10L)
+  expect_identical(grep("spaces or zeros", notes), 10:11)
+})
+
+test_that("so does it under maximum likelihood", {
+  students <- cbind(gappy_students(), class = c("a", "b", "b", "c"))
+  fitted <- students[students$class != "c", ]
+  fit <- fit_cdm(fitted, example_q, "dina", id = "student", group = "class")
+  expect_same_in_database(fit, students, group = "class")
 })
 
 test_that("a fit with occasions is refused", {
