@@ -25,8 +25,8 @@
 #' @param epochs The passes over them in pre-training.
 #' @param max_gap If the network's probabilities are further than this from the calibration's on
 #'   average over the fitted students, or if it narrowly fails to be faithful, it is trained again
-#'   with twice the copies and simulated students, and the closer network is kept. There is no second
-#'   attempt with `max_gap = 1`, with over 65,000 simulated students, or past the network's limits.
+#'   with twice the copies and simulated students, and the closer network is kept. That never
+#'   happens with `max_gap = 1`, with over 65,000 simulated students, or past the network's limits.
 #' @param scorer What gives the fit's probabilities. `"auto"` is the network if it is faithful to
 #'   the model, as [dualqnet()] explains, and otherwise the model. Only the network can be written
 #'   as SQL. A fit with occasions always scores with the model.

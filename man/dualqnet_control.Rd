@@ -32,8 +32,8 @@ most 16, and 4 for a bank.}
 
 \item{max_gap}{If the network's probabilities are further than this from the calibration's on
 average over the fitted students, or if it narrowly fails to be faithful, it is trained again
-with twice the copies and simulated students, and the closer network is kept. There is no second
-attempt with \code{max_gap = 1}, with over 65,000 simulated students, or past the network's limits.}
+with twice the copies and simulated students, and the closer network is kept. That never
+happens with \code{max_gap = 1}, with over 65,000 simulated students, or past the network's limits.}
 
 \item{calibration}{Settings for the Bayesian calibration, from \code{\link[=cdm_control]{cdm_control()}}.}
 
