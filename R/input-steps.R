@@ -214,7 +214,7 @@ with_steps <- function(data, most, is_declared, call) {
 
 # For each item, the scores above 0 that somebody got.
 scores_seen <- function(responses) {
-  table <- score_table(responses)
+  table <- unname(score_table(responses))
   lapply(seq_len(ncol(table)), function(item) which(tabulate(table[, item], highest_score) > 0))
 }
 

@@ -84,6 +84,8 @@ step_result <- function(score, from, to) {
 
 # From a matrix of scores with a column per item to their results, with a column per step.
 step_matrix <- function(scores, steps) {
+  # Each column would otherwise take a copy of the students' ids.
+  scores <- unname(scores)
   items <- item_of_step(steps)
   column <- function(row) step_result(scores[, items[row]], steps$from[row], steps$to[row])
   matrix(vapply(seq_along(items), column, integer(nrow(scores))), nrow(scores), length(items))
@@ -124,7 +126,7 @@ score_matrix <- function(results, test) {
 # A test has no step for a score that none of its students got, so a later student's steps may
 # fall short of their score. These are the `student`, `item` and `score` of such answers, or NULL.
 off_steps <- function(responses, steps) {
-  table <- score_table(responses)
+  table <- unname(score_table(responses))
   earned <- split(steps$to, item_of_step(steps))
   is_off <- vapply(seq_along(earned), function(item) {
     !table[, item] %in% c(0L, NA, earned[[item]])

@@ -117,7 +117,8 @@ peer_fit <- function(design) {
     return(GDINA::GDINA(design$data[-(1:2)], design$q, group = design$cohort, verbose = 0))
   }
   q <- lapply(design$tests, `[[`, "q")
-  variationalDCM::variationalDCM(design$answers, q, "hm_dcm", verbose = FALSE)
+  # It prints its progress whatever `verbose` is.
+  utils::capture.output(variationalDCM::variationalDCM(design$answers, q, "hm_dcm"))
 }
 
 bench_speed <- function() {

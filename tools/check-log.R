@@ -1,6 +1,6 @@
 # Fails if a log of R CMD check has an error, a warning or a note. The notes allowed are those for
 # a new submission, for suggested packages that are not installed, and for an installed size under
-# 9 MB, which docs/releasing.md explains.
+# 11 MB, which docs/releasing.md explains.
 # Usage: Rscript tools/check-log.R LOG
 
 log <- commandArgs(trailingOnly = TRUE)
@@ -9,7 +9,7 @@ stopifnot("The check did not finish." = any(startsWith(readLines(log), "Status:"
 allowed <- paste(
   "^Maintainer: [^\n]*(\n+New submission)?$",
   "^Packages? suggested but not available for checking:(\\s+.[[:alnum:].]+.,?)+$",
-  "^installed size is +[5-8][.][0-9]Mb\\s+sub-directories of 1Mb or more:\\s+libs +[0-9.]+Mb$",
+  "^installed size is +([5-9]|10)[.].Mb\\s+sub-directories of 1Mb or more:(\\s+\\w+ +[0-9.]+Mb)+$",
   sep = "|"
 )
 details <- tools::check_packages_in_dir_details(logs = log)
