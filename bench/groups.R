@@ -118,7 +118,8 @@ peer_fit <- function(design) {
   }
   q <- lapply(design$tests, `[[`, "q")
   # It prints its progress whatever `verbose` is.
-  utils::capture.output(variationalDCM::variationalDCM(design$answers, q, "hm_dcm"))
+  withr::local_output_sink(nullfile())
+  variationalDCM::variationalDCM(design$answers, q, "hm_dcm", verbose = FALSE)
 }
 
 bench_speed <- function() {
