@@ -54,7 +54,7 @@ use_everything <- function() {
   list(
     fits,
     lapply(fits[-2], predict, responses[1, , drop = FALSE], type = "class"),
-    predict(fits[[3]], answer_log(data.frame(a = 1, b = 1:2, c = 0:1), "a", "b", "c")),
+    predict(fits[[3]], answer_log(data.frame(a = 1, b = rownames(q), c = 1), "a", "b", "c")),
     follow(weights = "term", anchor = fits[[1]])$prob,
     tidy(follow(id = "id", time = "term"), "transitions"),
     summary(fits[[1]]),
