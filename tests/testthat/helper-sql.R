@@ -16,7 +16,9 @@ row_per_answer <- function(wide, items) {
 
 # The scored rows, in the order of their `student`.
 scored_in_database <- function(fit, lazy, ...) {
-  scored <- as.data.frame(dplyr::collect(predict(fit, lazy, ...)))
+  # Making the table skips the test without a database, so it comes before any use of dplyr.
+  query <- predict(fit, lazy, ...)
+  scored <- as.data.frame(dplyr::collect(query))
   scored[order(scored$student), ]
 }
 
