@@ -107,7 +107,7 @@ dualqnet <- function(responses, q, interactions = NULL, mastery = NULL, hierarch
   taught <- teach_network(calibration, interactions, control, call)
   scorer <- choose_scorer(taught, control, input)
   prob <- if (scorer == "network") {
-    network_mastery(taught, calibration, call)
+    taught[["prob"]] %||% network_mastery(taught, calibration, call)
   } else {
     fill_unknown(calibration$prob, calibration$observations, calibration$model)
   }
@@ -137,7 +137,8 @@ teach_network <- function(calibration, interactions, control, call) {
   taught$offsets <- group_offsets(calibration, pooled$prob, call)
   # Offsets only come near to what a group does, so the gap is measured again with them.
   if (!is.null(taught$offsets)) {
-    taught$gap <- mean(abs(network_mastery(taught, calibration, call) - calibration$prob))
+    taught$prob <- network_mastery(taught, calibration, call)
+    taught$gap <- mean(abs(taught$prob - calibration$prob))
     taught$is_faithful <- taught$is_faithful && taught$gap <= taught$widest_gap
   }
   taught

@@ -21,7 +21,11 @@ test_that("typed lists, long tables and several columns give one Q-matrix", {
 })
 
 test_that("a likely misspelling is pointed out and never merged", {
-  expect_caution(tags_of("simplify", "simplify, add", "simplfy", "{add}; simplify"))
+  misspelt <- function() tags_of("simplify", "simplify, add", "simplfy", "{add}; simplify")
+  expect_caution(misspelt())
+  expected <- rbind(c(1, 0, 0, 0), c(1, 1, 0, 0), c(0, 0, 1, 0), c(0, 0, 0, 1))
+  dimnames(expected) <- list(paste("Q", 1:4), c("simplify", "add", "simplfy", "{add}; simplify"))
+  expect_equal(suppressWarnings(misspelt()), expected)
   slips <- list(
     c("add", "ad"), c("ratio", "ratios"), c("area", "aera"), c("simplify", "simplefi"),
     c("mixed numbers", "mixed-numbers"), c("add", "add."), c("add, carry", "add/carry"),
